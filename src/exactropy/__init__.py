@@ -1,0 +1,1 @@
+"""Exact information theory: closed forms, certified digits and checked proofs."""

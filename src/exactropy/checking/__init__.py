@@ -1,0 +1,1 @@
+"""Documents: find their formulas, follow their context, and judge each step."""

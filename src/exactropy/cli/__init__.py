@@ -1,0 +1,1 @@
+"""Arguments in, a rendered result and an exit status out. No mathematics."""

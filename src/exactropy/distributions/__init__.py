@@ -1,0 +1,1 @@
+"""Finite, joint and named distributions, channels and Markov chains."""

@@ -1,0 +1,1 @@
+"""The meaning of a syntax tree under bindings."""

@@ -1,0 +1,1 @@
+"""Real numbers held exactly: arithmetic, comparison, certified digits, linear programs."""

@@ -1,0 +1,1 @@
+"""Entropies, divergences, likelihoods and codes, each written as its definition."""

@@ -1,0 +1,1 @@
+"""Lagrangians, maximum entropy, capacity and rate-distortion."""

@@ -1,0 +1,1 @@
+"""Formulas as trees: lexers, the parser, printers and derivations. No arithmetic."""
