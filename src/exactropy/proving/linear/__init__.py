@@ -1,0 +1,1 @@
+"""Claims that are linear in entropies and mutual informations."""
