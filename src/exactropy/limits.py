@@ -16,7 +16,7 @@ class Limit(NamedTuple):
             raise LimitExceeded(f"{self.what} is over the limit of {self.most:,}", span)
 
 
-NESTING = Limit("the depth of nesting", 100)
+NESTING = Limit("the depth of nesting", 64)
 DIGITS = Limit("the number of digits asked for", 100_000)
 EXACT_DIGITS = Limit("the number of digits in an exact number", 1_000_000)
 OUTCOMES = Limit("the number of outcomes", 10_000_000)

@@ -1,0 +1,79 @@
+"""The parser's place in a list of tokens, and its record of which reading it is following."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from exactropy.errors import ParseError, Span
+from exactropy.syntax.tokens import CLOSE_GROUP, OPEN_GROUP, Token
+from exactropy.syntax.tree import Node
+
+N = TypeVar("N", bound=Node)
+
+OPENING = frozenset({"(", "[", "{", OPEN_GROUP})
+CLOSING = frozenset({")", "]", "}", CLOSE_GROUP})
+
+
+class Ambiguous(ParseError):
+    """Authors mean different things by this, so it is not read by guessing."""
+
+
+class Cursor:
+    def __init__(self, source: str, tokens: list[Token], choices: tuple[bool, ...]) -> None:
+        self._tokens = [*tokens, Token("end", "", Span(source, len(source), len(source)))]
+        self._position = 0
+        self._choices = list(reversed(choices))
+        self.token = self._tokens[0]
+
+    def peek(self, ahead: int = 1) -> Token:
+        return self._tokens[min(self._position + ahead, len(self._tokens) - 1)]
+
+    @property
+    def symbol(self) -> str:
+        """The current token if it is a symbol, else ""."""
+        return self.token.text if self.token.kind == "symbol" else ""
+
+    def advance(self) -> Token:
+        token, self.token = self.token, self.peek()
+        self._position += 1
+        return token
+
+    def accept(self, *symbols: str) -> Token | None:
+        return self.advance() if self.symbol in symbols else None
+
+    def close(self, opening: Token, *symbols: str) -> str:
+        if closing := self.accept(*symbols):
+            return closing.text
+        if self.token.kind == "end":
+            raise ParseError(
+                f"this {opening.span.text} is never closed", opening.span, f"Add {symbols[0]}"
+            )
+        raise self.unexpected()
+
+    def unexpected(self) -> ParseError:
+        if self.token.kind == "end":
+            return ParseError("the formula ends too early", self.token.span)
+        return ParseError(f"{self.token.span.text or '}'} was not expected here", self.token.span)
+
+    def placed(self, node: N, start: Span) -> N:
+        """Mark a node that was just built as reaching from `start` to the last token read."""
+        object.__setattr__(node, "span", start.through(self._tokens[self._position - 1].span))
+        return node
+
+    def either(self, doubt: str, start: Span) -> bool:
+        """Which of two readings to follow, if the caller has said."""
+        if not self._choices:
+            raise Ambiguous(doubt, start.through(self.token.span), "Add brackets.")
+        return self._choices.pop()
+
+    def is_paired(self) -> bool:
+        """Whether the current bar is the first of a pair within its brackets."""
+        depth, count = 0, 0
+        for index in range(self._position, len(self._tokens)):
+            kind, text, _ = self._tokens[index]
+            if kind == "symbol":
+                depth += (text in OPENING) - (text in CLOSING)
+                if depth < 0 or (depth == 0 and text in (",", ";")):
+                    break
+                count += depth == 0 and text == self.token.text
+        return count % 2 == 0

@@ -1,0 +1,99 @@
+"""Spellings that stand for another node: `sum(f, i, 1, n)`, `dL/dq`, `a(b + c)` as a product."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from exactropy.syntax.build import multiply, relate
+from exactropy.syntax.tree import (
+    Apply,
+    Big,
+    Cases,
+    Derivative,
+    Integral,
+    Items,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Power,
+    Range,
+    Relation,
+)
+
+_DIFFERENTIALS = (Name("d"), Name("∂"))
+_ORDERS = {Number(str(order)): order for order in range(1, 10)}
+
+
+def from_call(node: Apply) -> Node:
+    """The sum, integral or derivative that a call spells, or else the call."""
+    name = node.head.text if isinstance(node.head, Name) else None
+    match name, node.arguments:
+        case "sum" | "prod", (body, Relation((index, Range(first, last)), ("=" | "in",))):
+            return Big(str(name), body, relate(index, "=", first), last)
+        case "sum" | "prod", (body, Relation(signs=("in",)) as domain):
+            return Big(str(name), body, domain)
+        case "sum" | "prod", (body, Name() as index, first, last):
+            return Big(str(name), body, relate(index, "=", first), last)
+        case "integral" | "integrate" | "int", (body, variable, lower, upper):
+            return Integral(body, variable, lower, upper)
+        case "integral" | "integrate" | "int", (body, variable):
+            return Integral(body, variable)
+        case "diff", (body, variable, order) if order in _ORDERS:
+            return Derivative(body, (variable,) * _ORDERS[order])
+        case "diff", (body, *variables) if variables:
+            return Derivative(body, tuple(variables))
+        case "piecewise", pieces:
+            pairs = [p.items for p in pieces if isinstance(p, Items) and len(p.items) == 2]
+            if len(pairs) == len(pieces):
+                return Cases(tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs))
+    return node
+
+
+def from_quotient(numerator: Node, denominator: Node) -> Derivative | None:
+    """The derivative that a quotient of differentials spells. `d/dx` has the body `Mul(())`."""
+    mark, *body = _factors(numerator)
+    order = 1
+    if isinstance(mark, Power) and mark.exponent in _ORDERS:
+        order, mark = _ORDERS[mark.exponent], mark.base
+    below = _factors(denominator)
+    if mark not in _DIFFERENTIALS or len(below) % 2 or set(below[::2]) != {mark}:
+        return None
+    variables: list[Node] = []
+    for variable in below[1::2]:
+        if isinstance(variable, Power) and order > 1 and variable.exponent in _ORDERS:
+            variables += [variable.base] * _ORDERS[variable.exponent]
+        else:
+            variables.append(variable)
+    if len(variables) != order:
+        return None
+    return Derivative(multiply(body) if body else Mul(()), tuple(variables), mark == Name("∂"))
+
+
+def _factors(node: Node) -> list[Node]:
+    if isinstance(node, Mul) and node.factors:
+        return [part for factor in node.factors for part in _factors(factor)]
+    if isinstance(node, Apply) and node.head == Name("d") and len(node.arguments) == 1:
+        return [node.head, *node.arguments]
+    return [node]
+
+
+def resolve_products(node: Node, is_function: Callable[[Node], bool]) -> Node:
+    """Read `a(b + c)` as a product wherever `a` is not a function, and `a(b)^2` as `a * b^2`."""
+
+    def is_product(part: Node) -> bool:
+        return isinstance(part, Apply) and len(part.arguments) == 1 and not is_function(part.head)
+
+    def resolve(part: Node) -> Node:
+        match part:
+            case Power(Apply(head, (factor,)) as inner, _) if is_product(inner):
+                part = Mul((head, replace(part, base=factor)), span=part.span)
+            case Apply(Name("factorial"), (Apply(head, (factor,)) as inner,), brackets="!"):
+                if is_product(inner):
+                    part = Mul((head, replace(part, arguments=(factor,))), span=part.span)
+            case Apply(head, (factor,)) if is_product(part):
+                part = Mul((head, factor), span=part.span)
+        return part if isinstance(part, Number | Name) else part.map(resolve)
+
+    return resolve(node)
