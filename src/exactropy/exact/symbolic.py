@@ -1,0 +1,87 @@
+"""Values held as SymPy expressions: those with free symbols, and closed forms that SymPy found."""
+
+from __future__ import annotations
+
+import sympy
+from flint import arb, fmpq, fmpz_poly
+from sympy import Expr
+
+from exactropy.errors import Undecided, Undefined
+from exactropy.exact import balls
+from exactropy.exact.forms import Form, Infinity, Rational
+from exactropy.exact.logsum import LogSum, add_logs, natural_log
+from exactropy.exact.rationals import from_decimal
+from exactropy.exact.sympy_trees import tree_of
+from exactropy.syntax.tree import Node
+
+
+class Symbolic(Form):
+    def __init__(self, expression: Expr) -> None:
+        self.expression = expression
+        self.is_free = bool(expression.free_symbols)
+
+    def _enclose(self, bits: int) -> arb:
+        if self.is_free:
+            names = ", ".join(sorted(map(str, self.expression.free_symbols)))
+            raise Undecided(f"the value depends on {names}")
+        return enclose(self.expression)
+
+    def tree(self) -> Node:
+        return tree_of(self.expression)
+
+    def to_sympy(self) -> Expr:
+        return self.expression
+
+    def assumed_sign(self) -> int | None:
+        if self.expression.is_positive or self.expression.is_negative:
+            return 1 if self.expression.is_positive else -1
+        return 0 if self.equals(fmpq(0)) else None
+
+
+def from_sympy(expression: Expr) -> Form:
+    """The plainest form of a SymPy expression. A Float in it means the decimal that it prints."""
+    if floats := expression.atoms(sympy.Float):
+        decimals = {f: Rational(from_decimal(str(f))).to_sympy() for f in floats}
+        expression = expression.xreplace(decimals)
+    if expression.is_Rational:
+        return Rational(_rational(expression))
+    if expression in (sympy.oo, -sympy.oo):
+        return Infinity(1 if expression.is_extended_positive else -1)
+    if expression.has(sympy.nan, sympy.zoo, sympy.I):
+        raise Undefined(f"{expression} is not a real number")
+    return _as_log_sum(expression) or Symbolic(expression)
+
+
+def enclose(expression: Expr) -> arb:
+    """A ball around a closed expression, at the current precision."""
+    if expression.is_Rational:
+        return arb(_rational(expression))
+    if isinstance(expression, sympy.CRootOf):
+        return _real_root(expression)
+    return balls.apply(type(expression).__name__, [enclose(part) for part in expression.args])
+
+
+def _rational(number: Expr) -> fmpq:
+    return fmpq(int(number.p), int(number.q))
+
+
+def _real_root(root: Expr) -> arb:
+    """SymPy numbers the real roots of an irreducible polynomial first, in ascending order."""
+    polynomial = fmpz_poly([int(c) for c in reversed(root.poly.all_coeffs())])
+    real = [z.real for z, _ in polynomial.complex_roots() if z.imag.is_zero()]
+    if root.index >= len(real):
+        raise Undefined(f"{root} is not a real number")
+    return sorted(real, key=arb.mid)[root.index]
+
+
+def _as_log_sum(expression: Expr) -> Form | None:
+    offset, terms = expression.as_coeff_add()
+    logs = []
+    for term in terms:
+        coefficient, log = term.as_coeff_Mul()
+        if not (isinstance(log, sympy.log) and log.args[0].is_Rational and log.args[0] > 0):
+            return None
+        single = natural_log(_rational(log.args[0]))
+        assert isinstance(single, LogSum)
+        logs.append(single.times(_rational(coefficient)))
+    return add_logs(logs, _rational(offset))

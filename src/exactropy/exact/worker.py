@@ -1,0 +1,142 @@
+"""One killable process for calls that may never return, such as SymPy's `solve` and `simplify`.
+
+Signals cannot interrupt a library's C code and are Unix-only, and `multiprocessing` would re-run a
+caller's script that lacks a main guard; so this is a plain subprocess, started on first use.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any, TypeVar
+
+from exactropy.errors import ExactropyError, Undecided
+
+T = TypeVar("T")
+
+_START = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer);"
+    "from exactropy.exact.worker import serve; serve()"
+)
+_SECONDS_TO_START = 60
+
+_lock = threading.Lock()
+_workers: dict[int, _Worker] = {}  # by process id, since a forked child needs its own
+_is_serving = False
+
+
+def bounded(function: Callable[..., T], *arguments: Any, seconds: float) -> T:
+    """`function(*arguments)`, or `Undecided` if it fails or takes longer than `seconds`.
+
+    The function must be importable, and its arguments and result must pickle. exactropy's own
+    errors pass through. Inside the worker, the outer call's time limit is the only one.
+    """
+    if _is_serving:
+        return _attempt(function, arguments)
+    request = pickle.dumps((function, arguments))
+    with _lock:
+        try:
+            worker = _workers.get(os.getpid()) or _workers.setdefault(os.getpid(), _Worker())
+            outcome = worker.call(request, seconds)
+        except BaseException:
+            _stop()
+            raise
+    if isinstance(outcome, ExactropyError):
+        raise outcome
+    result: T = outcome
+    return result
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert self.process.stdin
+        assert self.process.stdout
+        self.requests = self.process.stdin
+        self.replies = _listen(self.process.stdout, at_end=lambda: None)
+        self.is_ready = False
+
+    def call(self, request: bytes, seconds: float) -> Any:
+        if not self.is_ready:
+            self.is_ready = self.exchange(sys.path, _SECONDS_TO_START)
+        return pickle.loads(self.exchange(request, seconds))
+
+    def exchange(self, message: object, seconds: float) -> Any:
+        with suppress(OSError):  # a dead worker shows as the end of its replies
+            _send(message, self.requests)
+        try:
+            reply = self.replies.get(timeout=seconds)
+        except queue.Empty:
+            raise Undecided(f"the algebra did not finish in {seconds:g} s") from None
+        if reply is None:
+            raise Undecided("the algebra ended without an answer")
+        return reply
+
+
+@atexit.register
+def _stop() -> None:
+    if worker := _workers.pop(os.getpid(), None):
+        worker.process.kill()
+        worker.process.wait()
+        with suppress(OSError):
+            worker.requests.close()
+
+
+def _send(message: object, stream: IO[bytes]) -> None:
+    pickle.dump(message, stream)
+    stream.flush()
+
+
+def _listen(stream: IO[bytes], at_end: Callable[[], None]) -> queue.SimpleQueue[Any]:
+    """The messages of `stream` as they come, then None."""
+    messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def read() -> None:
+        with stream, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                messages.put(pickle.load(stream))
+        messages.put(None)
+        at_end()
+
+    threading.Thread(target=read, daemon=True).start()
+    return messages
+
+
+def _attempt(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    try:
+        return function(*arguments)
+    except ExactropyError:
+        raise
+    except Exception as error:  # SymPy gives up by raising almost anything
+        raise Undecided(f"the algebra gave up ({type(error).__name__})") from error
+
+
+def serve() -> None:
+    """Answer requests until the parent closes its end, even by dying in the middle of one."""
+    global _is_serving
+    _is_serving = True
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    requests = _listen(sys.stdin.buffer, at_end=lambda: os._exit(0))
+    import sympy  # noqa: F401  (loaded now, so that it does not count against a time limit)
+
+    _send(True, replies)
+    while request := requests.get():
+        try:
+            outcome = _attempt(*pickle.loads(request))
+        except ExactropyError as error:
+            outcome = error
+        _send(pickle.dumps(outcome), replies)
