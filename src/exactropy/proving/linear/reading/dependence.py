@@ -1,0 +1,169 @@
+"""The notations for Markov chains, independence, networks and functional dependence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations, pairwise
+
+from exactropy.errors import InputError
+from exactropy.proving.linear.forms import Information, members, union
+from exactropy.proving.linear.reading.faults import NotLinear
+from exactropy.proving.linear.reading.names import called, is_name
+from exactropy.proving.linear.reading.vocabulary import Vocabulary
+from exactropy.proving.linear.structures import Network, Structure
+from exactropy.syntax.tree import Add, Apply, Items, Mul, Name, Neg, Node, Relation, Subscript
+
+# An `Information` here is one that vanishes, where its groups overlap and so make no network.
+Dependence = Structure | Information
+
+
+def read_dependence(node: Node, vocabulary: Vocabulary) -> list[Dependence] | None:
+    """What `node` says of how variables depend on each other; None if it is not of this kind."""
+    match node:
+        case Apply(Name("independent" | "pairwise_independent" | "markov" | "network")):
+            return _call(node, vocabulary)
+        case Relation((left, right), ("=",)) if _is_probability(left):
+            return [_factorisation(node, left, right, vocabulary)]
+        case Relation((left, right), ("=" | ":=",)):
+            if vocabulary.is_variable(left) or vocabulary.is_variable(right):
+                name, formula = (left, right) if vocabulary.is_variable(left) else (right, left)
+                return list(vocabulary.define(vocabulary.group([name]), formula))
+            return None
+    groups, signs = _segments(node)
+    if set(signs) == {"->"}:
+        return _chain([vocabulary.group(group) for group in groups], node, vocabulary)
+    if signs[:1] == ["⊥"] and set(signs[:-1]) <= {"⊥"} and signs[-1] in ("⊥", "|"):
+        sets = [vocabulary.group(group) for group in groups]
+        given = sets.pop() if signs[-1] == "|" else 0
+        return _independent(sets, given)
+    return None
+
+
+def rewrite_dashes(node: Node) -> Node:
+    """As a whole statement, `X - Y - Z` is the Markov chain `X -> Y -> Z`."""
+    if isinstance(node, Add) and len(node.terms) > 2:
+        first, *rest = node.terms
+        links = [first, *(term.operand for term in rest if isinstance(term, Neg))]
+        if len(links) == len(node.terms) and all(
+            is_name(n) or isinstance(n, Items | Mul) for n in links
+        ):
+            return Relation(tuple(links), ("->",) * len(rest), span=node.span)
+    return node
+
+
+def _segments(node: Node) -> tuple[list[list[Node]], list[str]]:
+    """The lists between the signs, as they were written: a comma binds loosest in the tree."""
+    if isinstance(node, Relation):
+        parts, joints = node.operands, node.signs
+    elif isinstance(node, Items) and not node.brackets:
+        parts, joints = node.items, (",",) * (len(node.items) - 1)
+    else:
+        return [[node]], []
+    groups, signs = _segments(parts[0])
+    for joint, part in zip(joints, parts[1:], strict=True):
+        later_groups, later_signs = _segments(part)
+        if joint == ",":
+            groups[-1] += later_groups.pop(0)
+        else:
+            signs.append(joint)
+        groups += later_groups
+        signs += later_signs
+    return groups, signs
+
+
+def _call(node: Apply, vocabulary: Vocabulary) -> list[Dependence]:
+    if called(node) == "network":
+        return [_network(node, vocabulary)]
+    main, *conditions = node.split("|")
+    parts = [part.arguments for part in main.split(";")]
+    lists = parts if len(parts) > 1 else [(argument,) for argument in main.arguments]
+    groups = [vocabulary.group(names) for names in lists]
+    if called(node) == "markov" and not conditions:
+        return _chain(groups, node, vocabulary)
+    if len(groups) < 2 or len(conditions) > 1 or called(node) == "markov":
+        hint = "Write independent(X, Y, Z), independent(X, Y | Z) or markov(X, Y, Z)."
+        raise InputError(f"{called(node)} has the wrong arguments", node.span, hint)
+    given = vocabulary.group(name for part in conditions for name in part.arguments)
+    if called(node) == "independent":
+        return _independent(groups, given)
+    return [found for pair in combinations(groups, 2) for found in _independent(pair, given)]
+
+
+def _independent(groups: Sequence[int], given: int) -> list[Dependence]:
+    groups = [group & ~given for group in groups]
+    if sum(groups) == union(groups):
+        return [Network.of_independent(groups, given)]
+    return [Information(union(groups[:i]), groups[i], given) for i in range(1, len(groups))]
+
+
+def _chain(groups: Sequence[int], node: Node, vocabulary: Vocabulary) -> list[Dependence]:
+    if len(groups) < 3:
+        hint = "Write a chain as X -> Y -> Z, and a graph as network(A -> C, B -> C)."
+        raise NotLinear(node, "is too short for a Markov chain", hint)
+    if sum(groups) == union(groups):
+        return [Network.of_groups(zip(groups, [0, *groups], strict=False))]
+    links = range(1, len(groups) - 1)
+    return [Information(union(groups[:i]), union(groups[i + 1 :]), groups[i]) for i in links]
+
+
+def _network(node: Apply, vocabulary: Vocabulary) -> Network:
+    """Each argument is a lone variable or a path; a bracket stands for each variable in it."""
+    if set(node.separators) - {",", ";"}:
+        raise InputError("a network is a list of arrows", node.span, "network(A -> C, B -> C)")
+    parents: dict[int, int] = {}
+    for path in node.arguments:
+        is_path = isinstance(path, Relation) and set(path.signs) == {"->"}
+        groups = [vocabulary.group([stop]) for stop in (path.children() if is_path else [path])]
+        for sources, targets in pairwise([0, *groups]):
+            for target in members(targets):
+                parents[target] = parents.get(target, 0) | sources
+    try:
+        return Network({variable: parents[variable] for variable in _parents_first(parents)})
+    except CycleError:
+        raise InputError("this network has a cycle", node.span) from None
+
+
+def _parents_first(parents: dict[int, int]) -> list[int]:
+    graph = {variable: list(members(sources)) for variable, sources in parents.items()}
+    return list(TopologicalSorter(graph).static_order())
+
+
+def _is_probability(node: Node) -> bool:
+    return isinstance(node, Apply) and node.head in (Name("p"), Name("P"))
+
+
+def _factorisation(node: Node, joint: Node, product: Node, vocabulary: Vocabulary) -> Network:
+    """`p(x,y,z) = p(x) p(y|x) p(z|y)`, where `x` is a value of the variable `X`."""
+    factors = product.factors if isinstance(product, Mul) else (product,)
+    parts = [_conditional(factor, vocabulary) for factor in (joint, *factors)]
+    (whole, given), *groups = parts
+    if len(groups) == 1 and groups[0][0] == whole and not groups[0][1] & ~given:
+        kept = groups[0][1]
+        if not whole & given:
+            return Network.of_independent([whole, given & ~kept], kept)
+    is_partition = sum(group for group, _ in groups) == whole == union(g for g, _ in groups)
+    if is_partition and not whole & given and not union(p for _, p in groups) & ~(whole | given):
+        parents = Network.of_groups([(given, 0), *groups]).parents
+        try:
+            return Network({variable: parents[variable] for variable in _parents_first(parents)})
+        except CycleError:
+            pass
+    raise NotLinear(node, "is not a factorisation into conditional probabilities")
+
+
+def _conditional(factor: Node, vocabulary: Vocabulary) -> tuple[int, int]:
+    if not (isinstance(factor, Apply) and _is_probability(factor)):
+        raise NotLinear(factor, "is not a probability")
+    sets = [vocabulary.group(map(_capitalised, part.arguments)) for part in factor.split("|")]
+    if len(sets) > 2 or set(factor.separators) - {",", "|"}:
+        raise NotLinear(factor, "is not a conditional probability")
+    return sets[0], sum(sets[1:])
+
+
+def _capitalised(value: Node) -> Node:
+    if isinstance(value, Subscript):
+        return Subscript(_capitalised(value.base), value.index)
+    if isinstance(value, Name):
+        return Name(value.text.capitalize())
+    raise NotLinear(value, "is not the value of a random variable")

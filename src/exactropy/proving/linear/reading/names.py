@@ -1,0 +1,133 @@
+"""Which names are random variables, and how they are spelled."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Items, Mul, Name, Node, Prime, Relation, Subscript
+
+MEASURES = frozenset({"H", "h", "I"})
+STRUCTURES = frozenset({"independent", "pairwise_independent", "markov", "network"})
+
+_LETTER = r"[A-Z][0-9]*"
+_TIMES = re.compile(r"[*·⋅×∗]|\\cdot|\\times")
+_NUMBERED = re.compile(r"(\D+?)_?([0-9]{1,9})")
+
+
+def is_name(node: Node) -> bool:
+    while isinstance(node, Subscript | Prime):
+        node = node.base
+    return isinstance(node, Name)
+
+
+def stem(node: Node) -> str:
+    """The letters of a name, without subscripts and primes."""
+    while isinstance(node, Subscript | Prime):
+        node = node.base
+    return node.text.rstrip("0123456789") if isinstance(node, Name) else ""
+
+
+def spelling(name: Node) -> tuple[str, int]:
+    """What identifies a name, in natural order. `X1` and `X_1` are the same."""
+    text = name.text if isinstance(name, Name) else to_text(name)
+    numbered = _NUMBERED.fullmatch(text)
+    return (numbered[1], int(numbered[2])) if numbered else (text, -1)
+
+
+def called(node: Node) -> str:
+    return node.head.text if isinstance(node, Apply) and isinstance(node.head, Name) else ""
+
+
+def names_in(node: Node) -> Iterator[Node]:
+    """The names that stand for values in `node`, as opposed to functions and subscripts."""
+    if is_name(node):
+        yield node
+    else:
+        for child in node.arguments if isinstance(node, Apply) else node.children():
+            yield from names_in(child)
+
+
+def lists_variables(node: Node) -> bool:
+    if isinstance(node, Relation):
+        return "->" in node.signs or "⊥" in node.signs
+    return called(node) in MEASURES or called(node) in STRUCTURES
+
+
+def variable_lists(node: Node) -> Iterator[Node]:
+    """The measures, chains and independences in `node`."""
+    if lists_variables(node):
+        yield node
+    else:
+        for child in node.children():
+            yield from variable_lists(child)
+
+
+def separate_letters(trees: Sequence[Node]) -> list[Node]:
+    """Write `H(XY)` as `H(X,Y)`.
+
+    Capitals are one word, as in `H(KEY)`, unless some such word is made of letters that the other
+    names have too, or has a letter that also stands alone.
+    """
+    lists = [found for tree in trees for found in variable_lists(tree)]
+    items = [item for found in lists for item in _items(found)]
+    words = {_letters(name) for item in items for name in names_in(item) if isinstance(name, Name)}
+    words.discard(())
+    apart = any(
+        len(word) > 1
+        and (
+            any((letter,) in words for letter in word)
+            or set(word) <= set().union(*(words - {word}))
+        )
+        for word in words
+    )
+    if not apart and not any(isinstance(item, Mul) for item in items):
+        return list(trees)
+    return [_separated(tree, apart) for tree in trees]
+
+
+def _items(node: Node) -> Iterator[Node]:
+    for child in node.arguments if isinstance(node, Apply) else node.children():
+        yield from _items(child) if isinstance(child, Items | Relation) else [child]
+
+
+def _letters(name: Name) -> tuple[str, ...]:
+    is_capitals = re.fullmatch(f"(?:{_LETTER})+", name.text)
+    return tuple(re.findall(_LETTER, name.text)) if is_capitals else ()
+
+
+def _separated(node: Node, apart: bool, listed: bool = False) -> Node:
+    is_condition = isinstance(node, Relation) and "|" in node.signs
+    if lists_variables(node) or is_condition or (listed and isinstance(node, Items | Relation)):
+        node = node.map(lambda child: _separated(child, apart, listed=True))
+        return _spliced(node) if isinstance(node, Apply) and called(node) in MEASURES else node
+    if listed and len(parts := _side_by_side(node, apart)) > 1:
+        return Items(tuple(parts), span=node.span)
+    return node.map(lambda child: _separated(child, apart))
+
+
+def _side_by_side(node: Node, apart: bool) -> list[Node]:
+    if isinstance(node, Name) and apart and _letters(node):
+        return [Name(letter, span=node.span) for letter in _letters(node)]
+    if isinstance(node, Subscript | Prime) and len(parts := _side_by_side(node.base, apart)) > 1:
+        return [*parts[:-1], replace(node, base=parts[-1])]
+    if isinstance(node, Mul) and all(stem(factor)[:1].isupper() for factor in node.factors):
+        is_product = node.span and _TIMES.search(node.span.text)
+        parts = [part for factor in node.factors for part in _side_by_side(factor, apart)]
+        return [node] if is_product else parts
+    return [node]
+
+
+def _spliced(measure: Apply) -> Apply:
+    """`H((X,Y)|Z)` as `H(X,Y|Z)`. In `I(XY,Z)` the brackets are needed."""
+    if called(measure) == "I" and ";" not in measure.separators:
+        return measure
+    arguments: list[Node] = []
+    separators: list[str] = []
+    for opening, argument in zip(("", *measure.separators), measure.arguments, strict=True):
+        parts = argument.items if isinstance(argument, Items) else (argument,)
+        arguments += parts
+        separators += [opening] + [","] * (len(parts) - 1)
+    return replace(measure, arguments=tuple(arguments), separators=tuple(separators[1:]))

@@ -1,0 +1,220 @@
+"""A claim and its assumptions, read into the cases that a proof has to rule out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise, product
+from math import prod
+
+from exactropy.proving.linear.forms import CONSTANT, Form, Information, as_information, quotient
+from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
+from exactropy.proving.linear.reading.dependence import Dependence, read_dependence, rewrite_dashes
+from exactropy.proving.linear.reading.expressions import (
+    CASES,
+    Expression,
+    ExpressionReader,
+    Extremum,
+    pieces,
+)
+from exactropy.proving.linear.reading.faults import NotLinear
+from exactropy.proving.linear.reading.names import separate_letters
+from exactropy.proving.linear.reading.unrolling import unroll
+from exactropy.proving.linear.reading.vocabulary import Definition, Vocabulary
+from exactropy.proving.linear.structures import Function, Network, Structure
+from exactropy.syntax.tree import Items, Log, Node, Number, Relation
+
+# One of these holds, each being constraints that all hold.
+_Alternatives = list[tuple[Constraint, ...]]
+
+_OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_LOG_DENOMINATOR = 10_000
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`claim` and `given` are written out in full. `unread` says why assumptions were left out."""
+
+    claim: Node
+    given: tuple[Node, ...]
+    base: Node
+    variables: tuple[Node, ...]
+    continuous: int
+    parameters: tuple[Node, ...]
+    definitions: tuple[Definition, ...]
+    cases: tuple[Case, ...]
+    sides: tuple[tuple[Expression, Node], ...]
+    written: tuple[tuple[Form, Node], ...]
+    unread: tuple[NotLinear, ...]
+    disjunctive: frozenset[int]
+
+
+def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
+    """Raise `NotLinear` if the claim is not a linear one."""
+    claim, *given = separate_letters([rewrite_dashes(unroll(claim)), *map(_written_out, given)])
+    vocabulary = Vocabulary([claim, *given])
+    reader = _Reader(vocabulary, base)
+    denials = reader.alternatives(claim, False, DENIAL)
+    sides = tuple(reader.compared)
+    if not vocabulary.variables:
+        raise NotLinear(claim, "has no random variable in it")
+    unread = []
+    for origin, assumption in enumerate(given):
+        try:
+            reader.assume(assumption, origin)
+        except NotLinear as fault:
+            unread.append(fault)
+    structures = (*reader.structures, *((implied, NOTATION) for implied in vocabulary.implied))
+    cases = _all_of([denials, *reader.conditions, [tuple(_log_bounds(vocabulary, base))]])
+    size, discrete = len(vocabulary.variables), vocabulary.discrete
+    return Statement(
+        claim,
+        tuple(given),
+        base,
+        tuple(vocabulary.variables),
+        (1 << size) - 1 - discrete,
+        tuple(vocabulary.parameters),
+        tuple(vocabulary.definitions),
+        tuple(Case(size, discrete, constraints, structures) for constraints in cases),
+        sides,
+        tuple(reader.written),
+        tuple(unread),
+        frozenset(c.origin for ways in reader.conditions if len(ways) > 1 for c in ways[0]),
+    )
+
+
+def _written_out(assumption: Node) -> Node:
+    try:
+        return rewrite_dashes(unroll(assumption))
+    except NotLinear:
+        return assumption
+
+
+class _Reader(ExpressionReader):
+    def __init__(self, vocabulary: Vocabulary, base: Node) -> None:
+        super().__init__(vocabulary, base)
+        self.structures: list[tuple[Structure, int]] = []
+        self.conditions: list[_Alternatives] = []
+        self.compared: list[tuple[Expression, Node]] = []
+
+    def assume(self, node: Node, origin: int) -> None:
+        found = read_dependence(node, self.vocabulary)
+        if found is None and (parts := _conjuncts(node)):
+            for part in parts:
+                self.assume(part, origin)
+            return
+        if found is not None:
+            self.structures += [(s, origin) for s in found if not isinstance(s, Information)]
+            overlapping = [s for s in found if isinstance(s, Information)]
+            alternatives = self._vanishing(overlapping, node, True, origin)
+        else:
+            alternatives = self.alternatives(node, True, origin)
+        if len(alternatives) == 1:
+            alternatives = [tuple(c for c in alternatives[0] if not self._adopt(c))]
+        self.conditions.append(alternatives)
+
+    def _adopt(self, constraint: Constraint) -> bool:
+        """Take `I(X;Y|Z) = 0` for an independence and `H(Y|X) = 0` for a function."""
+        found = as_information(constraint.form)
+        if not found or constraint.sign == ">" or (constraint.sign == ">=" and found[0] > 0):
+            return False
+        left, right, given = quantity = found[1]
+        if not quantity.shared:
+            self.structures.append(
+                (Network.of_independent([left, right], given), constraint.origin)
+            )
+        elif left == right and not left & ~self.vocabulary.discrete:
+            self.structures.append((Function(left, given), constraint.origin))
+        else:
+            return False
+        return True
+
+    def alternatives(self, node: Node, truth: bool, origin: int) -> _Alternatives:
+        """The ways for `node` to have this truth value."""
+        defined = len(self.vocabulary.definitions)
+        if (found := read_dependence(node, self.vocabulary)) is not None:
+            if any(isinstance(part, Function) for part in found):
+                del self.vocabulary.definitions[defined:]
+                raise NotLinear(node, "can only be an assumption", "Write H(Y|X) = 0 instead.")
+            return self._vanishing(found, node, truth, origin)
+        every, some = (_all_of, _any_of) if truth else (_any_of, _all_of)
+        if parts := _conjuncts(node):
+            return every([self.alternatives(part, truth, origin) for part in parts])
+        match node:
+            case Relation(operands, signs) if set(signs) == {"or"}:
+                return some([self.alternatives(part, truth, origin) for part in operands])
+            case Relation((first, second), ("=>",)):
+                premise = self.alternatives(first, not truth, origin)
+                return some([premise, self.alternatives(second, truth, origin)])
+            case Relation((first, second), ("<=>",)):
+                both = [Relation(pair, ("=>",)) for pair in ((first, second), (second, first))]
+                return every([self.alternatives(part, truth, origin) for part in both])
+            case Relation(operands, signs) if set(signs) <= _OPPOSITE.keys():
+                sides = [self.side(operand) for operand in operands]
+                self.compared += zip(sides, operands, strict=True)
+                for left, right in pairwise(sides):
+                    CASES.enforce(pieces(left) * pieces(right), node.span)
+                wanted = signs if truth else map(_OPPOSITE.__getitem__, signs)
+                links = zip(sides, wanted, sides[1:], strict=False)
+                return every([_compared(*link, origin) for link in links])
+        raise NotLinear(node, "is not a comparison, a Markov chain or an independence")
+
+    def _vanishing(
+        self, found: Sequence[Dependence], node: Node, truth: bool, origin: int
+    ) -> _Alternatives:
+        quantities = [
+            quantity
+            for part in found
+            for quantity in ([part] if isinstance(part, Information) else part.definition())
+        ]
+        if any(quantity.shared & ~self.vocabulary.discrete for quantity in quantities):
+            raise NotLinear(node, "names a continuous variable twice")
+        if truth:
+            return [tuple(Constraint(q.form(), "=", {}, origin) for q in quantities)]
+        return [(Constraint(q.form(), ">", {}, origin),) for q in quantities]
+
+
+def _conjuncts(node: Node) -> tuple[Node, ...]:
+    if isinstance(node, Relation) and set(node.signs) <= {"and", ";"}:
+        return node.operands
+    return node.items if isinstance(node, Items) and not node.brackets else ()
+
+
+def _compared(left: Expression, sign: str, right: Expression, origin: int) -> _Alternatives:
+    if sign in ("<", "<="):
+        return _compared(right, sign.replace("<", ">"), left, origin)
+    if sign == "!=":
+        return _any_of([_compared(left, ">", right, origin), _compared(left, "<", right, origin)])
+    if isinstance(left, dict) and isinstance(right, dict):
+        known: Sign = "=" if sign == "=" else ">" if sign == ">" else ">="
+        return [(Constraint(left, known, right, origin),)]
+    if sign == "=":
+        return _all_of([_compared(left, ">=", right, origin), _compared(left, "<=", right, origin)])
+    if isinstance(left, Extremum):
+        join = _any_of if left.is_maximum else _all_of
+        return join([_compared(part, sign, right, origin) for part in left.parts])
+    assert isinstance(right, Extremum)
+    join = _all_of if right.is_maximum else _any_of
+    return join([_compared(left, sign, part, origin) for part in right.parts])
+
+
+def _any_of(options: Sequence[_Alternatives]) -> _Alternatives:
+    CASES.enforce(sum(map(len, options)))
+    return list(chain.from_iterable(options))
+
+
+def _all_of(demands: Sequence[_Alternatives]) -> _Alternatives:
+    CASES.enforce(prod(map(len, demands)))
+    return [tuple(chain.from_iterable(choice)) for choice in product(*demands)]
+
+
+def _log_bounds(vocabulary: Vocabulary, base: Node) -> Iterator[Constraint]:
+    """In bits, m/k < log(p) < (m+1)/k, where p^k has m+1 binary digits."""
+    for parameter in vocabulary.parameters:
+        match parameter, base:
+            case Log(Number(prime)), Number("2"):
+                log = {vocabulary.parameter(parameter): 1}
+                digits = (int(prime) ** _LOG_DENOMINATOR).bit_length()
+                low, high = (quotient(m, _LOG_DENOMINATOR) for m in (digits - 1, digits))
+                yield Constraint({**log}, ">", {CONSTANT: low}, NOTATION)
+                yield Constraint({CONSTANT: high}, ">", {**log}, NOTATION)

@@ -1,0 +1,174 @@
+"""The random variables and real parameters of a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from exactropy.limits import Limit
+from exactropy.proving.linear.forms import union
+from exactropy.proving.linear.reading.faults import NotLinear
+from exactropy.proving.linear.reading.names import (
+    MEASURES,
+    called,
+    is_name,
+    names_in,
+    spelling,
+    stem,
+    variable_lists,
+)
+from exactropy.proving.linear.structures import Function
+from exactropy.syntax.tree import Add, Apply, Items, Mul, Neg, Node, Number, Power, Relation
+
+VARIABLES = Limit("the number of random variables", 60)
+
+# By convention these are distributions and constants, not random variables.
+_RESERVED = frozenset({"p", "q", "pi", "e", "oo"})
+_NOT_POINTWISE = MEASURES | {"E", "P", "Pr", "p", "q", "Var", "Cov", "D", "KL", "𝔼", "ℙ"}
+
+
+class Definition(NamedTuple):
+    """A variable that is a function of others, as in `Z = X + Y` or `H(f(X))`."""
+
+    variable: int
+    formula: Node
+    arguments: int
+
+
+class Vocabulary:
+    """Gives each random variable its bit, and each real parameter its negative key."""
+
+    def __init__(self, trees: Sequence[Node]) -> None:
+        self.variables: list[Node] = []
+        self.parameters: list[Node] = []
+        self.definitions: list[Definition] = []
+        self.implied: list[Function] = []
+        self._bits: dict[Hashable, int] = {}
+        self._keys: dict[Hashable, int] = {}
+        lists = [found for tree in trees for found in variable_lists(tree)]
+        names = (name for found in lists for name in _plain_names(found))
+        for _, name in sorted({spelling(name): name for name in names}.items()):
+            self._bit(name)
+        self._admit_defined(trees)
+        self.differential = any(called(found) == "h" for found in lists)
+        self._measured = union(
+            self._bits.get(spelling(name), 0)
+            for found in lists
+            if self.differential and isinstance(found, Apply) and called(found) == "H"
+            for name in _plain_names(found.split("|")[0])
+        )
+
+    @property
+    def discrete(self) -> int:
+        """Once `h` occurs, only the variables whose `H` is taken are known to be discrete."""
+        return self._measured if self.differential else (1 << len(self.variables)) - 1
+
+    def is_variable(self, node: Node) -> bool:
+        return is_name(node) and spelling(node) in self._bits
+
+    def group(self, nodes: Iterable[Node]) -> int:
+        return union(map(self._set, nodes))
+
+    def parameter(self, node: Node) -> int:
+        key = spelling(node) if is_name(node) else node
+        if key not in self._keys:
+            self.parameters.append(node)
+            self._keys[key] = -len(self.parameters)
+        return self._keys[key]
+
+    def define(self, variable: int, formula: Node) -> list[Function]:
+        """What `variable = formula` makes a function of what."""
+        names = list(names_in(formula))
+        if self.differential or not _is_pointwise(formula):
+            raise NotLinear(formula, "is not a discrete random variable")
+        arguments = self.group(n for n in names if self.is_variable(n) or stem(n)[0].isupper())
+        self.definitions.append(Definition(variable, formula, arguments))
+        solvable = (self._set(name) for name in _summands(formula) if self.is_variable(name))
+        once = (
+            bit for bit in solvable if sum(self._bits.get(spelling(n)) == bit for n in names) == 1
+        )
+        inverses = [Function(bit, arguments & ~bit | variable) for bit in once]
+        return [Function(variable, arguments), *inverses]
+
+    def _set(self, node: Node) -> int:
+        if isinstance(node, Items) and node.brackets in ("", "()"):
+            return self.group(node.items)
+        if is_name(node) and stem(node) not in _RESERVED:
+            return self._bit(node)
+        if node in self._bits:
+            return self._bits[node]
+        is_capital = (stem(name)[:1].isupper() for name in names_in(node))
+        if not isinstance(node, Add | Neg | Mul | Power | Apply) or not any(is_capital):
+            raise NotLinear(node, "is not a random variable")
+        if isinstance(node, Power):
+            raise NotLinear(node, "may be a power or a sequence", "List the variables, or name it.")
+        bit = self._bit(node)
+        try:
+            self.implied += self.define(bit, node)
+        except NotLinear:
+            del self._bits[node]
+            self.variables.pop()
+            raise
+        return bit
+
+    def _bit(self, node: Node) -> int:
+        key = spelling(node) if is_name(node) else node
+        if key not in self._bits:
+            VARIABLES.enforce(len(self.variables) + 1, node.span)
+            self._bits[key] = 1 << len(self.variables)
+            self.variables.append(node)
+        return self._bits[key]
+
+    def _admit_defined(self, trees: Sequence[Node]) -> None:
+        """An equation such as `Y = f(X)` between one known variable and others makes all known."""
+        equations = [found for tree in trees for found in _equations(tree)]
+        while linked := [e for e in equations if any(map(self.is_variable, names_in(e)))]:
+            equations = [equation for equation in equations if equation not in linked]
+            for name in (name for equation in linked for name in names_in(equation)):
+                if stem(name)[0].isupper():
+                    self._bit(name)
+
+
+def _plain_names(node: Node, inside_formula: bool = False) -> Iterator[Node]:
+    """In a formula such as `a*X + b`, only the capitals are taken for random variables."""
+    for child in node.arguments if isinstance(node, Apply) else node.children():
+        if not is_name(child):
+            is_list = isinstance(child, Items | Relation)
+            yield from _plain_names(child, inside_formula or not is_list)
+        elif stem(child) not in _RESERVED and (not inside_formula or stem(child)[:1].isupper()):
+            yield child
+
+
+def _equations(node: Node) -> Iterator[Relation]:
+    if isinstance(node, Relation) and set(node.signs) == {"="}:
+        if is_name(node.operands[0]) and all(map(_is_pointwise, node.operands)):
+            yield node
+    elif isinstance(node, Relation | Items):
+        for child in node.children():
+            yield from _equations(child)
+
+
+def _is_pointwise(formula: Node) -> bool:
+    """Whether the formula's value at an outcome depends on nothing but that outcome."""
+    if is_name(formula) or isinstance(formula, Number):
+        return True
+    if isinstance(formula, Apply):
+        is_function = is_name(formula.head) and stem(formula.head) not in _NOT_POINTWISE
+        is_plain = is_function and set(formula.separators) <= {","}
+        return is_plain and all(map(_is_pointwise, formula.arguments))
+    is_arithmetic = isinstance(formula, Add | Neg | Mul | Power | Items)
+    return is_arithmetic and all(map(_is_pointwise, formula.children()))
+
+
+def _summands(formula: Node) -> Iterator[Node]:
+    """The parts that can be solved for, given the value and all the other parts."""
+    match formula:
+        case Add(parts) | Apply(_, parts) if isinstance(formula, Add) or called(formula) == "xor":
+            for part in parts:
+                yield from _summands(part)
+        case Neg(operand):
+            yield from _summands(operand)
+        case Mul((Number(text), operand)) if text.isdigit() and text.strip("0"):
+            yield from _summands(operand)
+        case _:
+            yield formula

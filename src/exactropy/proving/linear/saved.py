@@ -1,0 +1,78 @@
+"""What saved proofs and saved counterexamples share: the header, and strict reading of JSON."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from exactropy.errors import InputError
+from exactropy.proving.linear.reading.statement import Statement, read_statement
+from exactropy.syntax.parser import parse
+from exactropy.syntax.print_text import to_text
+
+VERSION = 1
+
+_RATIONAL = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+_LARGEST_WHOLE = 2**63
+
+
+class Malformed(InputError):
+    """The data is not a certificate at all, as opposed to a wrong one."""
+
+
+def header(kind: str, statement: Statement) -> dict[str, Any]:
+    return {
+        "format": kind,
+        "version": VERSION,
+        "claim": to_text(statement.claim),
+        "given": list(map(to_text, statement.given)),
+        "base": to_text(statement.base),
+    }
+
+
+def statement_of(data: Mapping[str, Any], *other_keys: str) -> Statement:
+    if data.get("version") != VERSION:
+        found = f"{data.get('version')!r:.20}"
+        raise Malformed(f"the certificate has version {found}; this exactropy reads {VERSION}")
+    claim, given, base, *_ = fields(
+        data, "claim", "given", "base", "format", "version", *other_keys
+    )
+    assumptions = [parse(text(assumption)) for assumption in listed(given)]
+    return read_statement(parse(text(claim)), assumptions, parse(text(base)))
+
+
+def fields(data: object, *keys: str) -> list[Any]:
+    """The values of an object with exactly these keys: nothing in a certificate goes unread."""
+    if not isinstance(data, Mapping) or data.keys() != set(keys):
+        raise _expected(f"an object with just the keys {', '.join(keys)}", data)
+    return [data[key] for key in keys]
+
+
+def listed(data: object) -> list[Any]:
+    if not isinstance(data, list):
+        raise _expected("a list", data)
+    return data
+
+
+def text(data: object) -> str:
+    if not isinstance(data, str):
+        raise _expected("a string", data)
+    return data
+
+
+def whole(data: object) -> int:
+    if type(data) is not int or abs(data) > _LARGEST_WHOLE:
+        raise _expected("a whole number", data)
+    return data
+
+
+def rational(data: object) -> Fraction:
+    if not (isinstance(data, str) and _RATIONAL.fullmatch(data)):
+        raise _expected('a fraction in quotes, such as "3/4"', data)
+    return Fraction(data)
+
+
+def _expected(what: str, found: object) -> Malformed:
+    return Malformed(f"the certificate has {found!r:.60} where it needs {what}")

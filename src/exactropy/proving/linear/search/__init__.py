@@ -1,0 +1,1 @@
+"""The search for proofs. It uses floats freely: nothing it finds counts until it is verified."""

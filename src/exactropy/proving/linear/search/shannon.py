@@ -1,0 +1,57 @@
+"""Proofs from Shannon's inequalities alone."""
+
+from __future__ import annotations
+
+from exactropy.proving.linear.forms import as_information
+from exactropy.proving.linear.problem import Case
+from exactropy.proving.linear.search.pools import (
+    complete_blocks,
+    complete_pool,
+    partial_pools,
+    within,
+)
+from exactropy.proving.linear.search.program import Program
+from exactropy.proving.linear.verifier import Contradiction
+
+_MOST_SETS_TO_SHORTEN = 40
+
+
+def quick_contradiction(case: Case) -> Contradiction | None:
+    if proof := _at_sight(case):
+        return proof
+    programs = (Program(case, pool) for pool in partial_pools(case))
+    return next(filter(None, (program.contradiction() for program in programs)), None)
+
+
+def settle(case: Case, most_blocks: int) -> Contradiction | bool:
+    """A contradiction; or True if Shannon's inequalities give none, False if that is not known."""
+    if len(complete_blocks(case)) > most_blocks:
+        return False
+    program = Program(case, complete_pool(case))
+    found = program.contradiction() or program.settled()
+    return found if isinstance(found, bool) else shortened(case, found)
+
+
+def shortened(case: Case, proof: Contradiction) -> Contradiction:
+    """Elemental steps are small: look again among all quantities on the same sets."""
+    quantities = [quantity for _, quantity in proof.inequalities + proof.vanishing]
+    sets = {key for quantity in quantities for key in quantity.form()}
+    if len(sets) > _MOST_SETS_TO_SHORTEN:
+        return proof
+    again = Program(case, within(sets, every_entropy=True)).contradiction()
+    return min(again or proof, proof, key=lambda p: len(p.inequalities) + len(p.vanishing))
+
+
+def _at_sight(case: Case) -> Contradiction | None:
+    """Identities and single basic inequalities, which are most claims, need no program."""
+    for constraint in (c for c in case.constraints if c.sign == ">"):
+        denial = ((1, constraint),)
+        if not (form := constraint.form):
+            return Contradiction(denial)
+        if found := as_information(form):
+            weight, quantity = found
+            if weight < 0 and not quantity.shared & ~case.discrete:
+                return Contradiction(denial, inequalities=((-weight, quantity),))
+            if case.forcing(quantity) is not None:
+                return Contradiction(denial, vanishing=((-weight, quantity),))
+    return None

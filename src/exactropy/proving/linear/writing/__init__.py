@@ -1,0 +1,1 @@
+"""From verified weights to a proof that a reader can follow."""
