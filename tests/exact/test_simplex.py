@@ -4,7 +4,8 @@ import pytest
 from flint import fmpq
 from scipy.optimize import linprog
 
-from exactropy.exact.simplex import Farkas, Feasible, dot, nonnegative_solution
+from exactropy.exact.field import dot
+from exactropy.exact.simplex import Farkas, Feasible, nonnegative_solution
 
 
 def assert_certified(answer, rows, rhs):

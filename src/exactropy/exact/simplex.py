@@ -7,14 +7,13 @@ from it in exact arithmetic, and the answer is checked against `A` and `b` befor
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from operator import mul
-from typing import Any, NamedTuple
+from heapq import nlargest
+from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq, fmpq_mat
 
-# An element of an ordered field that mixes with `fmpq`: an int, an `fmpq` or a `field.Element`.
-Scalar = Any
-Matrix = Sequence[Sequence[Scalar]]
+from exactropy.exact.balls import precision
+from exactropy.exact.field import Matrix, Scalar, ball, dot, is_rational, subtract_multiple, tidy
 
 # With fewer entries than this, pivoting from scratch is quicker than loading HiGHS.
 _WORTH_A_FLOAT_START = 3000
@@ -37,7 +36,7 @@ def nonnegative_solution(rows: Matrix, rhs: Sequence[Scalar]) -> Feasible | Fark
     """Decide whether `rows u = rhs` for some `u >= 0`. The rows may be dependent."""
     if all(entry == 0 for entry in rhs):
         return Feasible({})
-    combine = _combiner(rows)
+    combine = _combiner(rows, rhs)
     basis = _Basis(rows, rhs)
     if len(rows) * len(rows[0]) >= _WORTH_A_FLOAT_START:
         basis.adopt(_float_basis(rows, rhs))
@@ -47,31 +46,31 @@ def nonnegative_solution(rows: Matrix, rhs: Sequence[Scalar]) -> Feasible | Fark
     return answer
 
 
-def dot(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
-    return sum(map(mul, left, right))
-
-
-def is_rational(rows: Matrix) -> bool:
-    return all(set(map(type, row)) <= {int, fmpz, fmpq} for row in rows)
-
-
 def _holds(answer: Feasible | Farkas, rows: Matrix, rhs: Sequence[Scalar]) -> bool:
     if isinstance(answer, Farkas):
         return dot(answer.y, rhs) > 0 and not any(product > 0 for product in answer.products)
     weights = answer.weights.items()
     return all(weight > 0 for _, weight in weights) and all(
-        sum(weight * row[j] for j, weight in weights) == target
+        tidy(sum(weight * row[j] for j, weight in weights) - target) == 0
         for row, target in zip(rows, rhs, strict=True)
     )
 
 
-def _combiner(rows: Matrix) -> Callable[[list[Scalar]], list[Scalar]]:
+def _combiner(rows: Matrix, rhs: Sequence[Scalar]) -> Callable[[list[Scalar]], list[Scalar]]:
     """The map from `y` to `y A`."""
-    if is_rational(rows):
+    if is_rational([*rows, rhs]):
         matrix = fmpq_mat([list(row) for row in rows])
         return lambda y: list((fmpq_mat([y]) * matrix).entries())
     columns = list(zip(*rows, strict=True))
     return lambda y: [dot(y, column) for column in columns]
+
+
+def _most_positive(products: list[Scalar]) -> int | None:
+    """The place of a positive entry, if there is one; the largest, as far as is quick to tell."""
+    with precision(64):
+        sizes = products if is_rational([products]) else [ball(entry).mid() for entry in products]
+    largest = nlargest(1, range(len(sizes)), key=sizes.__getitem__)
+    return next((j for j in [*largest, *range(len(sizes))] if products[j] > 0), None)
 
 
 def _unit_row(size: int, place: int) -> list[Scalar]:
@@ -87,7 +86,7 @@ class _Basis:
     def __init__(self, rows: Matrix, rhs: Sequence[Scalar]) -> None:
         self.rows, self.size = rows, len(rows)
         self.columns: list[int | None] = [None] * self.size
-        self.table = [[*_unit_row(self.size, i), fmpq(1) * b] for i, b in enumerate(rhs)]
+        self.table = [[*_unit_row(self.size, i), tidy(fmpq(1) * b)] for i, b in enumerate(rhs)]
 
     def adopt(self, columns: Sequence[int]) -> None:
         for column in columns:
@@ -111,8 +110,8 @@ class _Basis:
         while self.columns[goal] == artificial and self.table[goal][self.size] != 0:
             y = self.table[goal][: self.size]
             products = combine(y)
-            entering = max(range(len(products)), key=products.__getitem__, default=None)
-            if entering is None or not products[entering] > 0:
+            entering = _most_positive(products)
+            if entering is None:
                 return Farkas(y, products)
             self._enter(entering)
         return self._point()
@@ -127,22 +126,22 @@ class _Basis:
         tied = [i for i, entry in enumerate(direction) if entry > 0]
         place = self.size
         while len(tied) > 1:
-            ratios = [self.table[i][place] / direction[i] for i in tied]
+            ratios = [tidy(self.table[i][place] / direction[i]) for i in tied]
             least = min(ratios)
             tied = [i for i, ratio in zip(tied, ratios, strict=True) if ratio == least]
             place += 1
         self._pivot(tied[0], column, direction)
 
     def _pivot(self, row: int, column: int, direction: list[Scalar]) -> None:
-        lead = [entry / direction[row] for entry in self.table[row]]
+        lead = [tidy(entry / direction[row]) for entry in self.table[row]]
         for i, factor in enumerate(direction):
             if i != row and factor != 0:
-                self.table[i] = [a - factor * b for a, b in zip(self.table[i], lead, strict=True)]
+                self.table[i] = subtract_multiple(self.table[i], factor, lead)
         self.table[row], self.columns[row] = lead, column
 
     def _direction(self, column: int) -> list[Scalar]:
         entries = [(i, row[column]) for i, row in enumerate(self.rows) if row[column] != 0]
-        return [sum(line[i] * entry for i, entry in entries) for line in self.table]
+        return [tidy(sum(line[i] * entry for i, entry in entries)) for line in self.table]
 
     def _vacant_row(self, direction: list[Scalar]) -> int | None:
         vacant = (i for i, column in enumerate(self.columns) if column is None)
@@ -169,9 +168,11 @@ def _float_basis(rows: Matrix, rhs: Sequence[Scalar]) -> list[int]:
     import numpy as np
 
     scaled = []
-    for row, target in zip(rows, rhs, strict=True):
-        largest = max(map(abs, [*row, target]))
-        scaled.append([float(entry / largest) if entry != 0 else 0.0 for entry in [*row, target]])
+    with precision(64):
+        for row, target in zip(rows, rhs, strict=True):
+            points = [ball(entry).mid() for entry in [*row, target]]
+            largest = max(map(abs, points))
+            scaled.append([float(point / largest) if largest > 0 else 0.0 for point in points])
     matrix = np.array(scaled)
     width = matrix.shape[1]
     solver = highspy.Highs()
