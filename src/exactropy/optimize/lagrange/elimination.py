@@ -1,0 +1,173 @@
+"""Solving stationarity conditions and constraints, one unknown at a time, as done by hand.
+
+This is a search. It divides by whatever it must, so a solution may be missing or spurious, and
+the caller checks each one. An equation with a free index holds for every value of that index.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import sympy
+from sympy import Expr
+
+from exactropy.optimize.lagrange.linearity import Fact, expanded, split, tidy, vanishes
+from exactropy.optimize.lagrange.sums import (
+    Entry,
+    Total,
+    is_generic,
+    masked,
+    mentions,
+    outermost,
+    substitute,
+)
+
+
+class Move(NamedTuple):
+    """Equation number `source`, which by now read `equation = 0`, gave `unknown = value`."""
+
+    source: int
+    equation: Expr
+    unknown: Expr
+    value: Expr
+
+
+class Solution(NamedTuple):
+    """The values found, the equations `= 0` left for the other unknowns, and the way there."""
+
+    values: dict[Expr, Expr]
+    remaining: dict[int, Expr]
+    moves: tuple[Move, ...]
+
+
+def eliminate(
+    equations: Sequence[Expr], unknowns: Sequence[Expr], facts: Sequence[Fact] = ()
+) -> Iterator[Solution]:
+    """Solve `equations = 0` as far as algebra goes, for the earlier unknowns first."""
+    start = Solution({}, dict(enumerate(equations)), ())
+    return _continue(start, list(unknowns), list(facts))
+
+
+def _continue(state: Solution, unknowns: list[Expr], facts: list[Fact]) -> Iterator[Solution]:
+    remaining = {}
+    for source, equation in state.remaining.items():
+        equation = split(equation, facts)
+        if any(mentions(equation, unknown) for unknown in unknowns):
+            remaining[source] = equation
+        elif not vanishes(equation, facts):
+            return
+    state = state._replace(remaining=remaining)
+    moves = _next_moves(remaining, unknowns)
+    if moves is None:
+        lifted = _lift(state, unknowns)
+        yield from _continue(*lifted, facts) if lifted else [_finished(state, facts)]
+        return
+    for move in moves:
+        known = {move.unknown: move.value}
+        values = {unknown: substitute(value, known) for unknown, value in state.values.items()}
+        rest = {k: substitute(e, known) for k, e in remaining.items() if k != move.source}
+        if not any(e.has(sympy.nan, sympy.zoo) for e in [*values.values(), *rest.values()]):
+            after = Solution(values | known, rest, (*state.moves, move))
+            yield from _continue(after, [u for u in unknowns if u != move.unknown], facts)
+
+
+def _finished(state: Solution, facts: list[Fact]) -> Solution:
+    values = {unknown: tidy(value, facts) for unknown, value in state.values.items()}
+    remaining = {k: e for k, e in state.remaining.items() if not vanishes(e, facts)}
+    return Solution(values, remaining, state.moves)
+
+
+def _next_moves(equations: dict[int, Expr], unknowns: list[Expr]) -> list[Move] | None:
+    """The alternatives for one unknown, by the plainest method that gives any."""
+    indices = {index for unknown in unknowns if is_generic(unknown) for index in unknown.indices}
+    for method in (_inverted, _solved):
+        for source, equation in equations.items():
+            for unknown in unknowns:
+                own = set(unknown.indices) if is_generic(unknown) else set()
+                if not _is_exposed(equation, unknown) or (indices - own) & equation.free_symbols:
+                    continue
+                (plain, mask), parts = masked(equation, unknown)
+                if roots := method(plain, mask):
+                    return [Move(source, equation, unknown, r.xreplace(parts)) for r in roots]
+    return None
+
+
+def _is_exposed(equation: Expr, unknown: Expr) -> bool:
+    """Whether the unknown appears, and only as itself, outside every sum."""
+    others = (part for part in outermost(equation) if part != unknown)
+    return bool(equation.has(unknown)) and not any(mentions(part, unknown) for part in others)
+
+
+def _lift(state: Solution, unknowns: list[Expr]) -> tuple[Solution, list[Expr]] | None:
+    """Name a sum that hides an unknown `p_j` from its own equation, as one more unknown."""
+    for source, equation in state.remaining.items():
+        parts = list(outermost(equation))
+        for unknown in (u for u in unknowns if is_generic(u) and u in parts):
+            for total in (p for p in parts if isinstance(p, Total) and mentions(p, unknown)):
+                free = [index for index in unknown.indices if index in total.free_symbols]
+                if len(free) < len(unknown.indices):
+                    family = sympy.Dummy("S", positive=total.is_positive or None, real=True)
+                    name = Entry(family, *free) if free else family
+                    changed = {source: equation.xreplace({total: name})}
+                    changed[-1 - len(state.moves) - len(unknowns)] = name - total
+                    return state._replace(remaining=state.remaining | changed), [*unknowns, name]
+    return None
+
+
+def _inverted(equation: Expr, unknown: Expr) -> list[Expr]:
+    """The root, if the unknown can be gathered in one place and the steps around it undone."""
+    for form in _forms(equation, unknown):
+        if form.count(unknown) == 1 and (root := _undo(form, sympy.S.Zero, unknown)) is not None:
+            return [root]
+    return []
+
+
+def _forms(equation: Expr, unknown: Expr) -> Iterator[Expr]:
+    yield equation
+    for form in (equation, equation.as_numer_denom()[0]):
+        weights: dict[Expr, Expr] = {}
+        for term in sympy.Add.make_args(sympy.expand_power_base(expanded(form), force=True)):
+            constant, varying = term.as_independent(unknown, as_Add=False)
+            weights[varying] = weights.get(varying, 0) + constant
+        terms = (sympy.factor_terms(c) * sympy.powsimp(term) for term, c in weights.items())
+        yield sympy.Add(*terms)
+
+
+def _undo(side: Expr, target: Expr, unknown: Expr) -> Expr | None:
+    while side != unknown:
+        if side.is_Add or side.is_Mul:
+            constant, inner = side.as_independent(unknown, as_Add=side.is_Add)
+            side, target = inner, target - constant if side.is_Add else target / constant
+        elif isinstance(side, sympy.log):
+            side, target = side.args[0], sympy.exp(target)
+        elif isinstance(side, sympy.exp) or (side.is_Pow and side.exp.has(unknown)):
+            if target.is_nonpositive:
+                return None
+            side, target = side.exp, sympy.log(target) / sympy.log(side.base)
+        elif side.is_Pow and target != 0 and _is_one_to_one(side):
+            side, target = side.base, target ** (1 / side.exp)
+        else:
+            return None
+    return target
+
+
+def _is_one_to_one(power: Expr) -> bool:
+    return bool(power.exp == -1 or power.base.is_positive or not power.exp.is_integer)
+
+
+def _solved(equation: Expr, unknown: Expr) -> list[Expr]:
+    free = sympy.Dummy()
+    try:
+        roots = sympy.solve(
+            equation.xreplace({unknown: free}),
+            free,
+            check=False,
+            simplify=False,
+            cubics=False,
+            quartics=False,
+            quintics=False,
+        )
+    except NotImplementedError:
+        return []
+    return [root for root in roots if root.is_real is not False and not root.has(sympy.I)]
