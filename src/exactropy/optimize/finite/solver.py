@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from exactropy.errors import Undecided
 from exactropy.exact.balls import precision
-from exactropy.exact.field import is_rational
+from exactropy.exact.field import ball, is_rational
 from exactropy.optimize.finite.dual import FIRST_PRECISION, Dual
 from exactropy.optimize.finite.faces import (
     Combination,
@@ -100,7 +100,7 @@ def _search(dual: Dual, inequalities: list[int], patient: bool) -> Optimum | Non
         if dual.floats:
             x, bits = dual.floats.minimum(inequalities), 2 * bits
     with precision(FIRST_PRECISION):
-        found = None if x is None else accept(dual, x, inequalities)
+        found = None if x is None else _accept(dual, x, inequalities)
     if found or not patient:
         return found
     x, most = x or [arb(0)] * len(dual.family.rows), _precision_worth_trying(dual.family)
@@ -108,8 +108,28 @@ def _search(dual: Dual, inequalities: list[int], patient: bool) -> Optimum | Non
         report(f"Searching with {bits} bits")
         with precision(bits):
             x = minimize(dual, x, inequalities)
-            found = accept(dual, x, inequalities)
+            found = _accept(dual, x, inequalities)
         bits *= 2
+    return found
+
+
+def _accept(dual: Dual, x: Vector, inequalities: list[int]) -> Optimum | None:
+    """Binding rows may be dependent. Then shift weight among them until one is idle, as in the
+    proof of Caratheodory's theorem; the distribution stays the same.
+    """
+    while (found := accept(dual, x, inequalities)) is None:
+        binding = [j for j in inequalities if x[j] > 0]
+        order = [j for j in range(len(x)) if j not in inequalities] + binding
+        relations = dependencies([dual.family.rows[j] for j in order]) if binding else {}
+        spare = next((place for place in relations if order[place] in binding), None)
+        if spare is None:
+            return None
+        relation = {order[i]: -ball(c) for i, c in relations[spare].items()} | {order[spare]: 1}
+        shift = {j: c / dual.scales[j] for j, c in relation.items()}
+        room = {j: (x[j] / shift[j]).mid() for j in binding if shift.get(j, 0) > 0}
+        idle = min(room, key=room.__getitem__)
+        x = [(entry - room[idle] * shift.get(j, 0)).mid() for j, entry in enumerate(x)]
+        x[idle] = arb(0)
     return found
 
 
