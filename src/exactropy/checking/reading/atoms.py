@@ -1,0 +1,258 @@
+"""The outermost level of a formula: its signs, words and operands, and the breaks between them."""
+
+from __future__ import annotations
+
+import re
+from enum import Flag, auto
+from typing import Literal, NamedTuple
+
+from exactropy.checking.reading.brackets import closings
+from exactropy.checking.reading.document import Place
+from exactropy.checking.reading.markup import TEXT
+from exactropy.checking.reading.signs import SIGN, plain_words, sign_and_label
+from exactropy.checking.reading.source import GROUP, Lines, Snippet
+from exactropy.checking.reading.words import BARE_WORDS, HAN, UNIT, lead_of
+from exactropy.syntax.tokens import UNITS
+
+Kind = Literal["operand", "operator", "sign", "words", "note", "unit", "doubt"]
+
+
+class Break(Flag):
+    NONE = 0
+    SPACE = auto()  # a small explicit space, or a line break in the source alone
+    GAP = auto()
+    CELL = auto()
+    COLUMN = auto()  # a second & in a row
+    COMMA = auto()
+    ROW = auto()
+
+
+class Atom(NamedTuple):
+    """An `operand` is any piece of a side. A `note` is a remark or a condition in brackets.
+
+    `meaning` is the sign of a `sign`, the lead of `words`, the name of a `unit`, and for a `doubt`
+    the reason why the side that holds it must not be read.
+    """
+
+    kind: Kind
+    text: str
+    place: Place
+    before: Break = Break.NONE
+    meaning: str = ""
+
+
+_ROWS = (
+    r"equation|align|flalign|x*alignat|aligned|alignedat|gather|gathered|multline|multlined|split"
+)
+_ROWS += r"|eqnarray|IEEEeqnarray|displaymath|dmath|math|subequations"
+_BREAK = re.compile(
+    rf"""(?P<ROW>\\\\|\\(?:newline|cr|hline)(?![A-Za-z])|\\vdots|⋮|\\end\s*\{{[^{{}}]*\}})
+    | (?P<CELL>&)
+    | (?P<GAP>\\q?quad(?![A-Za-z])|\\hspace\*?\s*{GROUP}|(?:(?:\\[;: ]|~|\\space|\\enspace)[ ]*){{2,}}+)
+    | (?P<COMMA>(?:(?<![0-9]),|,(?![0-9])|[;，；。、]|(?<!\.)(?<!\\left)(?<!\\right)\.(?![.0-9])))
+    | (?P<SPACE>\\[;: ]|~|\n|\\space|\\enspace)
+    | (?P<NONE>[^\S\n]+|\\[,!]|\{{\s*\}}(?![_^]))""",
+    re.VERBOSE,
+)
+_PER = rf"(?:\s*/\s*(?:(?:{TEXT}|\\mathrm)\s*{GROUP}|[A-Za-z{HAN}]+))?"
+_UNIT = re.compile(
+    rf"""(?P<bracket>[(（\[]\s*)?(?:
+      (?:{TEXT}|\\math(?:rm|it|sf)|\\operatorname)\s*\{{(?:\s|~|\\[ ,;])*[(（]?(?P<set>{UNIT})
+        (?:\s*(?:/|per\ |每)[^{{}}]*)?[)）.,。，\s]*\}}
+      | (?P<bare>{UNIT})(?![A-Za-z])){_PER}(?(bracket)\s*[)）\]])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WORDS = re.compile(
+    rf"""(?:{TEXT}|\\mathrm|\\operatorname|(?P<tag>\\tag\*?))\s*(?P<set>{GROUP})
+    | (?P<bare>[{HAN}]+|(?<![A-Za-z_^])(?:{BARE_WORDS})(?![A-Za-z_^(]))""",
+    re.VERBOSE | re.DOTALL,
+)
+_ENVIRONMENT = re.compile(
+    rf"""\\begin\s*\{{(?:{_ROWS}|(?P<system>d?cases|array|matrix))\*?\}}
+    (?:\[[tbc]\])?(?:\{{(?:[0-9]|(?:[lcrCLR| ]|@\{{\}})+)\}})?""",
+    re.VERBOSE,
+)
+_OPERATOR = re.compile(r"[-+−*/×·]|\\(?:times|cdot|div|pm|mp)(?![A-Za-z])")
+_OPENS = re.compile(r"[({\[（]|\\(?:\{|begin|lbrace|lbrack|langle)")
+_SCRIPT = re.compile(r"[_^]\s*(?=[^\s{])")
+_OTHER = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*[.<>]|\\[A-Za-z]+|\\.|\.{2,}|[0-9]+|.", re.S)
+_SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*(?=[(\[])")
+_RELATES = re.compile(r"[=<>≤≥∈]|\\(?:[lg]eq?|[lg]t|approx|in|neq?|forall|because)(?![a-z])")
+_WORDY = re.compile(rf"{TEXT}|\\(?:eq)?ref|[{HAN}]|[A-Za-z]{{4,}}\\? [A-Za-z]{{3,}}")
+_ENDS_CLAUSE = re.compile(r"\s*(?:$|[,;.，。&]|\\\\|\\(?:q?quad|end|newline|tag|text)|\})")
+_LABEL = re.compile(r"\s*(?:[0-9]+(?:[.-][0-9]+)*|[a-f*]|i+|\\ast|\\star)\s*")
+_ARROWS = {"=>", "<=>", "since", "for", "exists", "and", "or"}
+
+
+def atoms(snippet: Snippet) -> list[Atom]:
+    scanner = _Scanner(snippet)
+    while scanner.position < len(snippet.text):
+        scanner.step()
+    return scanner.atoms
+
+
+class _Scanner:
+    def __init__(self, snippet: Snippet) -> None:
+        self.text, self.lines = snippet.text, Lines(snippet.text, snippet.place)
+        self.closings = closings(snippet.text)
+        self.position = 0
+        self.pending = Break.NONE
+        self.atoms: list[Atom] = []
+        self.unwrapped: set[int] = set()
+        self.unclosed = self.after_words = False
+
+    def step(self) -> None:
+        if self.position in self.unwrapped:
+            self.position += 1
+        elif not (self.gap() or self.environment() or self.unit() or self.sign() or self.words()):
+            self.operand()
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.position)
+
+    def emit(self, kind: Kind, text: str, end: int, meaning: str = "") -> bool:
+        place = self.lines.at(self.position)
+        if kind == "operand" and self.unclosed:
+            kind, meaning = "doubt", "a bracket is never closed"
+        self.atoms.append(Atom(kind, text, place, self.pending, meaning))
+        self.after_words |= kind == "words"
+        self.position, self.pending = end, Break.NONE
+        return True
+
+    @property
+    def last(self) -> str:
+        return self.atoms[-1].kind if self.atoms else ""
+
+    @property
+    def wants_operand(self) -> bool:
+        return self.last in ("sign", "operator")
+
+    @property
+    def starts_clause(self) -> bool:
+        is_apart = self.pending & ~Break.SPACE or self.last in ("", "words", "note")
+        return bool(is_apart) and not self.wants_operand
+
+    def gap(self) -> bool:
+        if self.after_words and self.text[self.position] in ":：" and not self.match(SIGN):
+            self.position, self.pending = self.position + 1, self.pending | Break.COMMA
+            return True
+        if not (match := self.match(_BREAK)):
+            return False
+        found = Break[str(match.lastgroup)]
+        if found == Break.ROW:
+            self.pending &= Break.COMMA
+            self.after_words = False
+        elif found == Break.CELL and Break.CELL in self.pending:
+            found = Break.COLUMN
+        if found in (Break.ROW, Break.CELL):
+            self.unclosed = False
+        if found in (Break.NONE, Break.SPACE) and self.atoms and not self.pending:
+            self.atoms[-1] = self.atoms[-1]._replace(text=self.atoms[-1].text + " ")
+        self.position, self.pending = match.end(), self.pending | found
+        return True
+
+    def environment(self) -> bool:
+        """Step inside what only arranges rows: an alignment, a system, or braces around a claim."""
+        end = self.closings.get(self.position, 0)
+        if self.text[self.position] == "{" and end and self.is_wrapper(end):
+            self.unwrapped.add(end - 1)
+            self.position += 1
+            return True
+        if not (match := self.match(_ENVIRONMENT)):
+            return False
+        relates = self.starts_clause and _RELATES.search(self.text, self.position, end)
+        if match["system"] and (not relates or self.follows_sign(end)):
+            return False
+        self.position = match.end()
+        self.pending |= Break.ROW if self.starts_clause else Break.NONE
+        return True
+
+    def is_wrapper(self, end: int) -> bool:
+        sign = SIGN.fullmatch(self.text, self.position + 1, end - 1)
+        if sign and sign_and_label(sign):
+            return not self.atoms or not self.atoms[-1].text.rstrip().endswith(("_", "^"))
+        is_claim = _RELATES.search(self.text, self.position, end)
+        return bool(self.starts_clause and is_claim and _ENDS_CLAUSE.match(self.text, end))
+
+    def follows_sign(self, end: int) -> bool:
+        return self.text[end : end + 20].lstrip().startswith("=")
+
+    def unit(self) -> bool:
+        match = self.match(_UNIT)
+        if (
+            not match
+            or self.wants_operand
+            or self.text[self.position - 1 : self.position].isalpha()
+        ):
+            return False
+        return self.emit(
+            "unit", match[0], match.end(), UNITS[(match["set"] or match["bare"]).lower()]
+        )
+
+    def sign(self) -> bool:
+        match = self.match(SIGN)
+        if not match or not (found := sign_and_label(match)):
+            return False
+        meaning, label = found
+        return self.emit("words" if meaning in _ARROWS else "sign", label, match.end(), meaning)
+
+    def words(self) -> bool:
+        if not (match := self.match(_WORDS)):
+            return False
+        words = plain_words(match["set"] or match["bare"])
+        if not words.strip(",.;，。"):
+            self.position = match.end()
+            self.pending |= Break.COMMA if words else Break.SPACE
+            return True
+        lead = lead_of(words)
+        if match["tag"] or (lead and not self.wants_operand) or self.is_remark(words, match.end()):
+            return self.emit("words", words, match.end(), lead or "")
+        return self.emit("operand", match[0], match.end())
+
+    def is_remark(self, words: str, end: int) -> bool:
+        """Whether `words` comment on the mathematics, and do not name a quantity within it."""
+        if self.wants_operand:
+            return False
+        if words.startswith(("(", "（", "[", ",", ")")) or words.endswith((":", "：")):
+            return True
+        following = self.text[end : end + 20].lstrip()
+        sign = SIGN.match(following.lstrip("& "))
+        is_named = re.match(r"[(\[_^+/-]|\\left|\\[bB]ig", following) or (
+            sign and sign_and_label(sign)
+        )
+        is_word = re.fullmatch(r"[A-Za-z]{1,3}", words) and not _ENDS_CLAUSE.match(following)
+        return self.starts_clause and not (is_named or is_word)
+
+    def operand(self) -> None:
+        start = self.position
+        if operator := self.match(_OPERATOR):
+            self.emit("operator", operator[0], operator.end())
+            return
+        prefix = self.match(_SIZE) or self.match(_SCRIPT)
+        opening = prefix.end() if prefix else start
+        if end := self.closings.get(opening):
+            self.group(opening, end)
+        elif other := _OTHER.match(self.text, opening):
+            self.unclosed |= bool(_OPENS.match(other[0]))
+            self.emit("operand", self.text[start : other.end()], other.end())
+
+    def group(self, opening: int, end: int) -> None:
+        inside = self.text[opening + 1 : end - 1].removesuffix("\\right")
+        if self.text[opening] in "(（[" and self.is_note(inside, end):
+            self.emit("note", inside, end)
+            return
+        text = self.text[self.position : end]
+        if "\\begin" not in text and "\\substack" not in text and "\\atop" not in text:
+            text = re.sub(r"\\\\|&|\\newline", " ", text)
+        self.emit("operand", text, end)
+
+    def is_note(self, inside: str, end: int) -> bool:
+        if self.wants_operand or not _ENDS_CLAUSE.match(self.text, end):
+            return False
+        if self.atoms and self.starts_clause and _LABEL.fullmatch(inside):
+            return True
+        previous = self.atoms[-1].text.strip() if self.atoms else ""
+        is_apart = self.pending or self.starts_clause or self.last == "unit"
+        cannot_be_called = previous.isdigit() or previous.endswith(")")
+        has_words = _WORDY.search(inside) and (self.starts_clause or cannot_be_called)
+        return bool(has_words or ((is_apart or cannot_be_called) and _RELATES.search(inside)))

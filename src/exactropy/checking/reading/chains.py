@@ -1,0 +1,257 @@
+"""From the clauses of a formula to its chains. Where the layout leaves in doubt how far a side
+reaches, that side is left unread, since a verdict on part of it could be wrong."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from exactropy.checking.reading.atoms import Atom, Break, atoms
+from exactropy.checking.reading.clauses import Clause, clauses, has_sign, text_of
+from exactropy.checking.reading.document import Chain, Link, Side
+from exactropy.checking.reading.markup import brace_labels, undecorated, without_braces
+from exactropy.checking.reading.sides import read_side
+from exactropy.checking.reading.signs import plain_words
+from exactropy.checking.reading.source import Snippet
+from exactropy.checking.reading.words import CONDITION_LEADS
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Name, Node, Subscript, Text
+
+_RANGE_SIGNS = {"<", "<=", ">", ">=", "!=", "in", "notin"}
+_NOTE_DEPTH = 2
+
+
+def read_chains(snippet: Snippet, previous: Side | None = None) -> tuple[Chain, ...]:
+    """The chains of a formula. One that begins with a sign goes on from `previous`."""
+    snippet = snippet._replace(text=undecorated(snippet.text))
+    chains = _laid_out(snippet._replace(text=without_braces(snippet.text)), previous)
+    return (*chains, *(aside for pair in brace_labels(snippet) for aside in _asides(*pair)))
+
+
+def _laid_out(snippet: Snippet, previous: Side | None = None, depth: int = 0) -> list[Chain]:
+    layout = _Layout(previous, depth)
+    for clause in clauses(atoms(snippet)):
+        layout.add(clause)
+    return layout.finished()
+
+
+def _asides(body: str, label: Snippet) -> list[Chain]:
+    """What the label on a brace claims: `\\ge 0`, or with no sign that the two are equal."""
+    starts_with_sign = any(atom.kind == "sign" for atom in atoms(label)[:1])
+    chains = _laid_out(
+        label._replace(text=f"{{{body}}} {'' if starts_with_sign else '='} {label.text}")
+    )
+    return [replace(chain, aside=True) for chain in chains if all(map(_is_formula, chain.sides))]
+
+
+def _is_formula(side: Side) -> bool:
+    return side.tree is not None and not any(isinstance(node, Text) for node in side.tree.walk())
+
+
+@dataclass
+class _Draft:
+    stretches: list[list[Atom]] = field(default_factory=lambda: [[]])
+    signs: list[Atom] = field(default_factory=list)
+    lead: str = ""
+    conditions: list[Chain] = field(default_factory=list)
+    remark: str = ""
+    first: Side | None = None
+    aside: bool = False
+    hangs: bool = False  # its first side stands left of the alignment
+
+    def extend(self, clause: Clause) -> None:
+        for atom in clause:
+            if atom.kind == "sign":
+                self.signs.append(atom)
+                self.stretches.append([])
+                self.remark = ""
+            else:
+                self.stretches[-1].append(atom)
+
+    def doubt(self, atom: Atom, problem: str) -> None:
+        self.stretches[-1].append(atom._replace(kind="doubt", text="", meaning=problem))
+
+    def comment(self, words: str) -> None:
+        self.remark = f"{self.remark} {words}".strip()
+        if self.signs:
+            self.signs[-1] = self.signs[-1]._replace(text=f"{self.signs[-1].text} {words}".strip())
+
+    def chain(self) -> Chain:
+        last = len(self.signs)
+        sides = [_side(stretch, 0 < i < last) for i, stretch in enumerate(self.stretches)]
+        sides[0] = self.first or sides[0]
+        links = (
+            Link(left, sign.meaning, right, sign.place, sign.text.strip())
+            for left, sign, right in zip(sides, self.signs, sides[1:], strict=False)
+        )
+        return Chain(
+            tuple(sides),
+            tuple(links),
+            self.lead,
+            tuple(self.conditions),
+            self.remark,
+            continued=self.first is not None,
+            aside=self.aside,
+        )
+
+
+class _Layout:
+    def __init__(self, previous: Side | None, depth: int) -> None:
+        self._previous, self._depth = previous, depth
+        self._drafts: list[_Draft] = []
+        self._row: list[_Draft] = []  # the chains of this row, which share its conditions
+        self._open: list[_Draft] = []  # the chains that the next row could go on with
+        self._provisos: list[Chain] = []  # conditions that came before their claim
+        self._lead = self._mode = ""
+
+    def finished(self) -> list[Chain]:
+        if self._provisos and self._drafts:
+            self._drafts[-1].conditions += self._provisos
+            self._provisos = []
+        return [*self._provisos, *(draft.chain() for draft in self._drafts)]
+
+    def add(self, clause: Clause) -> None:
+        first = clause[0]
+        if Break.ROW in first.before:
+            self._row = []
+            self._mode = self._mode if self._mode == "s.t." else ""
+            self._lead = self._lead if self._lead in ("=>", "<=>", "s.t.") else ""
+        if first.kind == "words":
+            self._words(first)
+        elif first.kind == "note":
+            self._note(first)
+        else:
+            self._mathematics(clause)
+            self._lead = ""
+
+    def _words(self, atom: Atom) -> None:
+        self._lead = atom.meaning or atom.text
+        if atom.meaning not in ("and", "or", ""):
+            self._mode = atom.meaning
+        if self._row and atom.text and atom.meaning not in ("and", "or", "=>", "s.t."):
+            self._row[-1].comment(atom.text)
+
+    def _note(self, atom: Atom) -> None:
+        inner = Snippet(atom.text, atom.place)
+        chains = _laid_out(inner, depth=self._depth + 1) if self._depth < _NOTE_DEPTH else []
+        for chain in chains:
+            if chain.links and not chain.aside:
+                self._condition(chain)
+        if self._row:
+            self._row[-1].comment(plain_words(atom.text))
+
+    def _condition(self, chain: Chain) -> None:
+        for draft in self._row or (self._drafts[-1:] if chain.lead == "where" else []):
+            draft.conditions.append(chain)
+        if not self._row and not (chain.lead == "where" and self._drafts):
+            self._provisos.append(chain)
+
+    def _mathematics(self, clause: Clause) -> None:
+        first = clause[0]
+        if first.kind == "sign":
+            self._go_on(clause)
+        elif self._open and not self._lead and self._belongs_to_last_side(clause):
+            self._lengthen(clause)
+        else:
+            draft = _Draft(lead=self._lead, hangs=Break.CELL not in first.before)
+            draft.extend(clause)
+            if self._is_condition(draft):
+                self._condition(replace(draft.chain(), lead=self._mode))
+            else:
+                self._begin(draft, first)
+
+    def _go_on(self, clause: Clause) -> None:
+        """A clause that starts with a sign goes on with the chain above."""
+        aligned = [d for d in self._open if any(Break.CELL in s.before for s in d.signs[:1])]
+        candidates = self._open if len(self._open) == 1 else aligned
+        in_second_column = Break.COLUMN in clause[0].before and any(d.signs for d in self._row)
+        if len(candidates) == 1 and not in_second_column:
+            draft = candidates[0]
+            self._open, self._row = [draft], [draft]
+        else:
+            draft = _Draft(first=None if self._drafts else self._previous)
+            if self._drafts:
+                draft.doubt(clause[0], "it is not clear which formula this step goes on from")
+            self._begin(draft, clause[0])
+        draft.extend(clause)
+
+    def _belongs_to_last_side(self, clause: Clause) -> bool:
+        first, draft = clause[0], self._open[-1]
+        if Break.COMMA in first.before or self._mode in (*CONDITION_LEADS, "since"):
+            return False
+        is_indented = Break.CELL in first.before and draft.hangs and bool(draft.signs)
+        if first.kind == "operator":
+            return first.text.strip() not in "-−" or is_indented or not has_sign(clause)
+        if Break.ROW in first.before:
+            return is_indented and not has_sign(clause)
+        return not has_sign(clause) or not _is_complete(draft.stretches[-1])
+
+    def _lengthen(self, clause: Clause) -> None:
+        draft = self._open[-1]
+        if clause[0].kind != "operator" and Break.ROW not in clause[0].before:
+            if draft.remark:
+                draft.comment(text_of(clause))
+                return
+            if _is_complete(draft.stretches[-1]):
+                draft.doubt(clause[0], "it is not clear whether what follows the gap is a factor")
+        draft.extend(clause)
+        self._row = [draft]
+
+    def _is_condition(self, draft: _Draft) -> bool:
+        if self._mode in CONDITION_LEADS and (self._row or self._lead):
+            return True
+        if not self._row or self._lead or self._mode == "s.t.":
+            return False
+        return _is_range(draft.chain()) and not _is_range(self._row[0].chain())
+
+    def _begin(self, draft: _Draft, first: Atom) -> None:
+        if self._mode == "s.t.":
+            draft.lead = self._mode
+        draft.aside = self._mode in ("since", "exists")
+        draft.conditions, self._provisos = self._provisos, []
+        self._drafts.append(draft)
+        if draft.aside or (self._row and self._row[-1].remark and not self._mode):
+            return
+        is_beside = self._row and draft.lead not in ("=>", "<=>")
+        self._open = [*self._open, draft] if is_beside else [draft]
+        self._row.append(draft)
+
+
+def _side(stretch: list[Atom], is_inner: bool) -> Side:
+    unit = stretch[-1].meaning if len(stretch) > 1 and stretch[-1].kind == "unit" else None
+    side = replace(read_side(text_of(stretch[:-1] if unit else stretch)), unit=unit)
+    problems = [atom.meaning for atom in stretch if atom.kind == "doubt"]
+    if is_inner and _may_be_two(stretch):
+        problems.append("it is not clear whether a new formula starts here")
+    return Side(side.text, problem=problems[0], unit=unit) if problems else side
+
+
+def _is_complete(stretch: list[Atom]) -> bool:
+    return bool(read_side(text_of(stretch)).readings)
+
+
+def _may_be_two(stretch: list[Atom]) -> bool:
+    """Whether `b \\; c` in `a = b \\; c = d` may end one formula and begin another."""
+    spaced = [i for i, atom in enumerate(stretch) if i and Break.SPACE in atom.before]
+    if not spaced or stretch[spaced[-1]].kind != "operand":
+        return False
+    front, back = stretch[: spaced[-1]], read_side(text_of(stretch[spaced[-1] :])).tree
+    return isinstance(back, Name | Subscript | Apply) and _is_complete(front)
+
+
+def _is_range(chain: Chain) -> bool:
+    """Whether a chain only says where variables lie: `0 < p < 1`, `i = 1, \\dots, n`, `q(x) > 0`."""
+    signs = {link.sign for link in chain.links}
+    if signs == {"="}:
+        first, last = chain.sides[0].tree, chain.sides[-1].tree
+        return isinstance(first, Name) and isinstance(last, Items) and not last.brackets
+    trees = [side.tree for side in chain.sides if side.tree]
+    return bool(signs) and signs <= _RANGE_SIGNS and all(map(_is_elementary, trees))
+
+
+def _is_elementary(tree: Node) -> bool:
+    return not any(
+        isinstance(node, Big | Log | Integral)
+        or (isinstance(node, Apply) and not re.match(r"abs|[pqfPQ]\b", to_text(node.head)))
+        for node in tree.walk()
+    )

@@ -1,0 +1,76 @@
+"""Typesetting that carries no mathematics: labels, colours, boxes, and braces with their labels."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from exactropy.checking.reading.source import FILLER, GROUP, Lines, Snippet
+
+TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc)?|[mh]box|emph)"
+
+_ARGUMENT = rf"\s*(?:{GROUP}|\\[A-Za-z]+|[^\s\\{{}}])"
+_DECORATION = re.compile(
+    rf"""(?P<kept>\\\\)(?:\*|\[[-0-9. ]+[a-z]{{2}}\])?
+    | \\(?:label|(?:text)?color|colorbox|[hv]?phantom|vspace\*?|tikzmark|cssId|require|intertext
+      |shortintertext)(?:\[[^\[\]]*\])?\s*{GROUP}
+    | \\(?:uncover|only|onslide|visible|alert)(?![A-Za-z])(?:<[^<>]*>)?
+    | \\(?:nonumber|notag|(?:display|text|script|scriptscript)style|boxed|Aboxed|qed(?:here)?|pause
+      |(?:black)?square|Box|checkmark|tiny|small|footnotesize|scriptsize|normalsize|[lL]arge|LARGE
+      |[hH]uge|hfill|allowbreak|displaybreak|ensuremath|xspace|protect|smash|mathclap|mathrlap
+      |mathllap|lefteqn|shoveleft|shoveright|MoveEqLeft|centering|mathstrut|strut|mathrel|mathbin
+      |mathord|math(?:open|close)|underline|cancel|relax|IEEEnonumber|numberthis)(?![A-Za-z])
+    | \\bbox(?:\[[^\[\]]*\])?""",
+    re.VERBOSE | re.DOTALL,
+)
+_BRACE = re.compile(
+    rf"\\(?:under|over)brac(?:e|ket)\s*(?P<body>{GROUP})(?:\s*[_^](?P<label>{_ARGUMENT}))?",
+    re.DOTALL,
+)
+_SYSTEM = re.compile(
+    rf"""\\left\s*(?:\\\{{|\\lbrace)\s*\{{?\s*\\begin\{{(?P<name>array|aligned|align\*?|matrix|split)\}}
+    (?:\s*\{{[lcr@{{}} ]*\}})?(?P<rows>(?:(?!\\begin).)*?)\\end\{{(?P=name)\}}\s*\}}?\s*\\right\s*\.""",
+    re.VERBOSE | re.DOTALL,
+)
+_TEXT_WITH_MATH = re.compile(rf"{TEXT}\s*(?P<words>{GROUP})", re.DOTALL)
+
+
+def undecorated(formula: str) -> str:
+    formula = _DECORATION.sub(
+        lambda match: _padded(match["kept"] or " ", match), formula.replace(FILLER, " ")
+    )
+    formula = _SYSTEM.sub(_as_cases, formula)
+    return _TEXT_WITH_MATH.sub(_with_math_outside, formula)
+
+
+def without_braces(formula: str) -> str:
+    """The formula with each `\\underbrace` reduced to what it holds."""
+    return _BRACE.sub(lambda match: _padded(without_braces(match["body"]), match), formula)
+
+
+def brace_labels(snippet: Snippet) -> Iterator[tuple[str, Snippet]]:
+    """What each `\\underbrace` or `\\overbrace` holds, and its label."""
+    lines = Lines(snippet.text, snippet.place)
+    for match in _BRACE.finditer(snippet.text):
+        if label := (match["label"] or "").strip():
+            body = " ".join(without_braces(match["body"])[1:-1].split())
+            text = label[1:-1] if label.startswith("{") else label
+            yield body, Snippet(text, lines.at(match.start("label")))
+
+
+def _padded(replacement: str, match: re.Match[str]) -> str:
+    return replacement + "\n" * (match[0].count("\n") - replacement.count("\n"))
+
+
+def _as_cases(match: re.Match[str]) -> str:
+    breaks = "\n" * match.string.count("\n", match.start(), match.start("rows"))
+    return _padded(f"\\begin{{cases}}{breaks}{match['rows']}\\end{{cases}}", match)
+
+
+def _with_math_outside(match: re.Match[str]) -> str:
+    """`\\text{if $x > 0$}` becomes `\\text{if } x > 0`."""
+    pieces = re.split(r"(?<!\\)\$|\\[()]", match["words"][1:-1])
+    if len(pieces) % 2 == 0 or len(pieces) == 1:
+        return match[0]
+    shown = (p if i % 2 or not p.strip() else f"\\text{{{p}}}" for i, p in enumerate(pieces))
+    return _padded(" ".join(shown), match)

@@ -1,0 +1,200 @@
+"""From paragraphs to sentences, each with the formulas that it leads into."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from exactropy.checking.reading.chains import read_chains
+from exactropy.checking.reading.document import (
+    FORMULA_MARK,
+    RUN_IN_LEVEL,
+    Assumption,
+    Block,
+    Formula,
+    Gap,
+    Heading,
+    Place,
+    Sentence,
+    Side,
+)
+from exactropy.checking.reading.joining import joined, plain_formula, with_adjacent_displays_joined
+from exactropy.checking.reading.source import Directive, Grid, Paragraph, Part, Piece, Snippet
+from exactropy.checking.reading.tables import read_table, ruled_array
+from exactropy.checking.reading.words import kind_of, run_in_label
+from exactropy.syntax.tree import Apply
+
+_ABBREVIATIONS = [
+    "i.e",
+    "e.g",
+    "i.i.d",
+    "w.r.t",
+    "s.t",
+    "r.v",
+    "cf",
+    "vs",
+    "Eq",
+    "eq",
+    "Fig",
+    "resp",
+]
+_STOP = re.compile(
+    "(?:[。！？]|[!?](?!\\S)|"
+    + "".join(f"(?<!\\b{re.escape(word)})" for word in _ABBREVIATIONS)
+    + r"\.(?=[)\"”]*(?:\s+(?![a-z\s])|$)))[)）\"”]*\s*"
+)
+_ENDS_IN_STOP = re.compile(r"(?<!\.)(?<!\\right)[.。](?:\s|[}&]|\\\\|\\\w+\*?(?:\{[^{}]*\})?)*$")
+_GOES_ON = re.compile(r"\s*(?:[a-z,，;；]|Where|其中|式中|这里|此处|当且仅当|成立|时)")
+
+
+def read_blocks(pieces: Iterable[Piece]) -> tuple[Block, ...]:
+    assembly = _Assembly()
+    for piece in with_adjacent_displays_joined(pieces):
+        assembly.add(piece)
+    assembly.end_sentence()
+    return tuple(assembly.blocks)
+
+
+class _Assembly:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._parts: list[str | Formula] = []
+        self._start = self._place = Place("", 0)
+        self._opens_paragraph = True
+        self._last_side: Side | None = None
+        self._skipping = False
+
+    def add(self, piece: Piece) -> None:
+        if isinstance(piece, Paragraph):
+            self._paragraph(piece)
+        elif isinstance(piece, Grid):
+            self._table(piece)
+        else:
+            self.end_sentence()
+            self.blocks.append(piece)
+            self._opens_paragraph = True
+            self._last_side = None if isinstance(piece, Heading) else self._last_side
+
+    def end_sentence(self) -> None:
+        if self._parts:
+            self.blocks.append(Sentence(self._start, tuple(self._parts), self._opens_paragraph))
+            self._parts, self._opens_paragraph = [], False
+
+    def _paragraph(self, paragraph: Paragraph) -> None:
+        parts, self._place = list(paragraph.parts), paragraph.place
+        first = next((p for p in parts if not isinstance(p, str) or p.strip()), None)
+        if isinstance(first, str) and (label := run_in_label(first)):
+            self.add(Heading(self._place, RUN_IN_LEVEL, label.strip(" \n:：."), kind_of(label)))
+        leads_in = isinstance(first, Snippet) and first.displayed
+        if not leads_in and not (
+            self._after_display and isinstance(first, str) and _GOES_ON.match(first)
+        ):
+            self.end_sentence()
+        self._opens_paragraph |= not self._parts
+        for part in joined(parts):
+            self._part(part)
+
+    @property
+    def _after_display(self) -> bool:
+        last = self._parts[-1] if self._parts else None
+        return isinstance(last, Formula) and last.displayed
+
+    def _part(self, part: Part) -> None:
+        if isinstance(part, str):
+            self._prose(part)
+        elif isinstance(part, Directive):
+            self._directive(part)
+        elif isinstance(part, Gap):
+            self.blocks.append(part)
+        elif grid := ruled_array(part):
+            self._table(grid)
+        else:
+            self._formula(part)
+
+    def _prose(self, text: str) -> None:
+        if self._after_display and text.strip() and not _GOES_ON.match(text):
+            self.end_sentence()
+        position = 0
+        for stop in _STOP.finditer(text):
+            self._words(text[position : stop.end()])
+            self.end_sentence()
+            position = stop.end()
+        self._words(text[position:])
+
+    def _words(self, text: str) -> None:
+        if text.strip() or (text and self._parts and not self._after_display):
+            place = self._place.below(text[: -len(text.lstrip())].count("\n"))
+            self._append(re.sub(r"\s+", " ", text).replace(FORMULA_MARK, "*"), place)
+        self._place = self._place.below(text.count("\n"))
+
+    def _append(self, part: str | Formula, place: Place) -> None:
+        if not self._parts:
+            self._start, part = place, part.lstrip() if isinstance(part, str) else part
+        self._parts.append(part)
+
+    def _formula(self, snippet: Snippet) -> None:
+        chains = read_chains(snippet, self._last_side if snippet.displayed else None)
+        if not snippet.displayed:  # "it is $\\ge 0$" relates nothing that we can see
+            chains = tuple(
+                replace(chain, links=tuple(k for k in chain.links if k.left.text and k.right.text))
+                for chain in chains
+            )
+        formula = Formula(snippet.place, snippet.text.strip(), snippet.displayed, chains)
+        if snippet.displayed:
+            claims = [chain for chain in chains if not chain.aside]
+            self._last_side = claims[-1].sides[-1] if claims else None
+        if self._skipping and any(formula.links()):
+            self._skipping = False
+        elif chains:
+            self._append(formula, snippet.place)
+        if _ENDS_IN_STOP.search(snippet.text[-200:]):
+            self.end_sentence()
+        self._place = snippet.place  # its line breaks follow, in the prose
+
+    def _table(self, grid: Grid) -> None:
+        """The table, and then as a sentence each of its rows that makes a claim."""
+        self.end_sentence()
+        if self._skipping:
+            self._skipping = False
+            return
+        self.blocks.append(read_table(grid))
+        for row in grid.rows:
+            parts = [part for cell in row for part in (*cell, "; ")]
+            if any(isinstance(part, Snippet) and _makes_claim(part) for part in parts):
+                self._paragraph(Paragraph(grid.place, parts))
+                self.end_sentence()
+
+    def _directive(self, directive: Directive) -> None:
+        verb, _, statement = " ".join(directive.text.split()).partition(" ")
+        if verb == "skip":
+            self._skipping = True
+        elif verb == "assume" and statement:
+            self.blocks.append(Assumption(directive.place, _statement(statement, directive.place)))
+        else:
+            problem = "a directive is either `exactropy: assume ...` or `exactropy: skip`"
+            self.blocks.append(Gap(directive.place, problem))
+
+
+def _makes_claim(cell: Snippet) -> bool:
+    """Whether a cell says more than a header such as `X = 0` does."""
+    chains = read_chains(cell)
+    return any(
+        len(chain.links) > 1 or (chain.links and isinstance(chain.sides[0].tree, Apply))
+        for chain in chains
+    )
+
+
+def _statement(text: str, place: Place) -> Sentence:
+    """What a directive assumes: a formula alone, or words with formulas between dollars."""
+    pieces = text.split("$")
+    parts = [Snippet(p, place) if i % 2 else p for i, p in enumerate(pieces) if p]
+    if len(pieces) == 1:
+        parts = [Snippet(text, place) if "\\" in text else plain_formula(text, place) or text]
+    return Sentence(
+        place,
+        tuple(
+            p if isinstance(p, str) else Formula(place, p.text, False, read_chains(p))
+            for p in parts
+        ),
+    )

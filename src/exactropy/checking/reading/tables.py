@@ -1,0 +1,61 @@
+"""Tables: their rows and cells, each read as a formula where it is one."""
+
+from __future__ import annotations
+
+import re
+
+from exactropy.checking.reading.document import Side, Table
+from exactropy.checking.reading.sides import read_side
+from exactropy.checking.reading.source import FILLER, GROUP, Grid, Part, Snippet
+from exactropy.syntax.tree import Text
+
+_RULE = re.compile(
+    rf"""\\(?:hline|(?:top|mid|bottom)rule|hdashline|endhead|centering)(?![A-Za-z])
+    | \\(?:cline|cmidrule(?:\([lr]*\))?|rowcolor|cellcolor|multirow\s*{GROUP})\s*(?:{GROUP}|\*)""",
+    re.VERBOSE,
+)
+_SPAN = re.compile(rf"\\multicolumn\s*\{{([0-9]{{1,2}})\}}\s*{GROUP}\s*({GROUP})")
+_CORNER = re.compile(rf"\\(?:diagbox|backslashbox|slashbox)(?:\[[^\]]*\])?\s*({GROUP})\s*({GROUP})")
+_ROW_END = re.compile(r"\\\\(?:\s*\[[-0-9. ]+[a-z]{2}\])?|\\tabularnewline|\\newline")
+_ARRAY = re.compile(
+    rf"\s*\\begin\{{array\}}\s*(?P<columns>{GROUP})(?P<cells>.*)\\end\{{array\}}[\s.,]*", re.DOTALL
+)
+
+
+def split_rows(body: str) -> list[list[str]]:
+    """The cells of a `tabular` or an `array`. A cell that spans columns leaves empty ones."""
+    body = _RULE.sub("", body.replace(FILLER, ""))
+    body = _SPAN.sub(lambda match: match[2] + "&" * (int(match[1]) - 1), body)
+    body = _CORNER.sub(r"\1 ∖ \2", body)
+    return [re.split(r"(?<!\\)&", row) for row in _ROW_END.split(body) if row.strip()]
+
+
+def ruled_array(snippet: Snippet) -> Grid | None:
+    """The table that a formula is, if it is only an array with rules."""
+    array = _ARRAY.fullmatch(snippet.text)
+    if not array or "\\begin" in array["cells"]:
+        return None
+    if "|" not in array["columns"] and "\\hline" not in array["cells"]:
+        return None
+    rows = split_rows(array["cells"])
+    return Grid(snippet.place, [[[Snippet(cell, snippet.place)] for cell in row] for row in rows])
+
+
+def read_table(grid: Grid) -> Table:
+    return Table(grid.place, tuple(tuple(map(_cell, row)) for row in grid.rows))
+
+
+def _cell(parts: list[Part]) -> Side:
+    text = " ".join(
+        "".join(p if isinstance(p, str) else p.text for p in parts if isinstance(p, str | Snippet))
+        .strip()
+        .split()
+    )
+    if not text:
+        return Side("", problem="the cell is empty")
+    words = " ".join(part for part in parts if isinstance(part, str))
+    if not re.search(r"[^\W\d]{2}(?!\w*\()", words):
+        side = read_side(text, latex=any(isinstance(part, Snippet) for part in parts))
+        if side.readings or not words.strip():
+            return side
+    return Side(text, (Text(text),))
