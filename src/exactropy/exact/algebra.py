@@ -11,7 +11,7 @@ from exactropy.exact import certify
 from exactropy.exact.forms import Form, Infinity, Rational
 from exactropy.exact.logsum import LogSum, add_logs, log_sum, natural_log
 from exactropy.exact.operation import Operation
-from exactropy.exact.rationals import exact_root, within_limit
+from exactropy.exact.rationals import balanced_sum, exact_root, within_limit
 
 ZERO, ONE, MINUS_ONE = Rational(fmpq(0)), Rational(fmpq(1)), Rational(fmpq(-1))
 E = Operation("Exp1")
@@ -56,12 +56,12 @@ def _joined(function: str, parts: Sequence[Form]) -> Form:
 
 
 def add(terms: Iterable[Form]) -> Form:
-    offset, infinities = fmpq(0), set()
+    rationals, infinities = [], set()
     by_base: dict[fmpq | None, list[LogSum]] = {}
     others: list[Form] = []
     for term in _flattened("Add", terms):
         if isinstance(term, Rational):
-            offset = within_limit(offset + term.number)
+            rationals.append(term.number)
         elif isinstance(term, LogSum):
             by_base.setdefault(term.base, []).append(term)
         elif isinstance(term, Infinity):
@@ -72,6 +72,7 @@ def add(terms: Iterable[Form]) -> Form:
         raise Indeterminate("oo - oo has no value")
     if infinities:
         return Infinity(infinities.pop())
+    offset = balanced_sum(rationals)
     for sums in by_base.values():
         collected, offset = add_logs(sums, offset), fmpq(0)
         if isinstance(collected, Rational):
@@ -194,7 +195,13 @@ def log(form: Form) -> Form:
         return operands[0]
     if (operands := _operands("Pow", form)) and known_sign(operands[0]) > 0:
         return multiply([operands[1], log(operands[0])])
+    if (operands := _operands("Add", form)) and _is_one(operands[0]):
+        return apply("log1p", add(operands[1:]))  # exact for ln(1 + e^-1e30) too
     return apply("log", form)
+
+
+def _is_one(form: Form) -> bool:
+    return isinstance(form, Rational) and form.number == 1
 
 
 def weighted_logs(weights: dict[int, int], denominator: int) -> Form:

@@ -65,6 +65,7 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "Pow": power,
     "HeldPower": power,
     "Abs": abs,
+    "log1p": arb.log1p,
     "Max": lambda *balls: reduce(arb.max, balls),
     "Min": lambda *balls: reduce(arb.min, balls),
     "loggamma": arb.lgamma,

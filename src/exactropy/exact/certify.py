@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 from exactropy.errors import Undecided
 from exactropy.exact.balls import dyadic, ends, precision
@@ -90,6 +90,8 @@ def rounded(form: Form, grid: Grid) -> Rounded:
             continue
         obstacle = fmpq(0)
         if not ball.contains(0):
+            if point := _plainly_nearest(ball, grid, bits):
+                return point
             low, high = _rounded_ends(ball, grid, bits)
             if low == high:
                 return low
@@ -102,6 +104,23 @@ def rounded(form: Form, grid: Grid) -> Rounded:
     raise Undecided(
         "the digits cannot be certified: the value could not be told from zero or from a tie"
     )
+
+
+def _plainly_nearest(ball: arb, grid: Grid, bits: int) -> Rounded | None:
+    """The usual case, in ball arithmetic alone: no tie and no power of the radix is near."""
+    size = abs(float(ball))
+    if not 1e-300 < size < 1e300:
+        return None
+    exponent = math.floor(math.log(size, grid.radix)) + 1 - grid.digits
+    if grid.least_exponent is not None and exponent < grid.least_exponent:
+        return None
+    with precision(bits):
+        shifted = ball * arb(grid.radix) ** -exponent + 0.5
+        whole = None if shifted.contains_integer() else shifted.floor().unique_fmpz()
+    least = fmpz(grid.radix) ** (grid.digits - 1)
+    if whole is None or not least < abs(whole) < least * grid.radix:
+        return None
+    return Rounded(int(whole), exponent)
 
 
 def _rounded_ends(ball: arb, grid: Grid, bits: int) -> tuple[Rounded, Rounded]:

@@ -15,6 +15,7 @@ from exactropy.exact.certify import as_rational
 from exactropy.exact.value import Value, ValueLike, product
 
 _LARGEST_EXACT_GAMMA = 1000
+_MOST_BITS = 100_000
 
 
 def ln(x: ValueLike) -> Value:
@@ -27,6 +28,15 @@ def exp(x: ValueLike) -> Value:
 
 def sqrt(x: ValueLike) -> Value:
     return Value(x) ** Fraction(1, 2)
+
+
+def power(base: Value, exponent: ValueLike) -> Value:
+    """`base ** exponent`, left as a power where writing it out would take thousands of digits."""
+    exponent = Value(exponent)
+    number, times = base.rational, exponent.rational
+    if number and times and number > 0 and (number.height_bits() - 1) * abs(times) > _MOST_BITS:
+        return _apply("Pow", base, exponent)
+    return base**exponent
 
 
 def integer(x: Value, what: str = "this") -> int:
@@ -138,6 +148,7 @@ ELEMENTARY: dict[str, tuple[Callable[..., Value], int | None]] = {
     },
     **{f.__name__: (f, 1) for f in (exp, sqrt, floor, ceil, factorial, gamma, loggamma)},
     "abs": (abs, 1),
+    "mod": (lambda x, m: x - m * floor(x / m), 2),
     "tan": (lambda x: sin(x) / cos(x), 1),
     "arctan": (partial(_apply, "atan"), 1),
     "digamma": (digamma, 1),

@@ -21,6 +21,8 @@ class HeldPower(sympy.Function):  # type: ignore[misc]
 
 def build(function: str, operands: Sequence[Expr]) -> Expr:
     """SymPy's `function` of `operands`, held where evaluating it could take without end."""
+    if function == "log1p":
+        return sympy.log(1 + operands[0])
     if function == "Pow" and _is_stiff(*operands):
         return HeldPower(*operands)
     if function == "exp" and any(_is_stiff_log(term) for term in sympy.Add.make_args(*operands)):

@@ -32,6 +32,14 @@ def within_limit(number: fmpq, times: int = 1) -> fmpq:
     return number
 
 
+def balanced_sum(numbers: list[fmpq]) -> fmpq:
+    """A sum by halves, since adding in turn is quadratic when denominators are unrelated."""
+    if len(numbers) <= 8:
+        return within_limit(sum(numbers, fmpq(0)))
+    half = len(numbers) // 2
+    return within_limit(balanced_sum(numbers[:half]) + balanced_sum(numbers[half:]))
+
+
 def to_fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
@@ -43,8 +51,8 @@ def rational_tree(number: fmpq | int) -> Node:
 
 
 def exact_root(number: fmpq, degree: int) -> fmpq | None:
-    """The `degree`-th root of a positive rational, if that is rational too."""
-    if degree >= number.height_bits():
-        return number if number == 1 or degree == 1 else None
+    """The `degree`-th root of a rational, if that is rational too. Only degree 1 takes a negative."""
+    if degree == 1 or degree >= number.height_bits():
+        return number if degree == 1 or number == 1 else None
     root = fmpq(number.p.root(degree), number.q.root(degree))
     return root if root**degree == number else None

@@ -78,10 +78,18 @@ class Derivation:
 
         return derivation_text(self, lang)
 
-    def latex(self, lang: Language = "en") -> str:
+    def latex(self, lang: Language = "en", *, standalone: bool = False) -> str:
         from exactropy.syntax.layout_latex import derivation_latex
 
         return derivation_latex(self, lang)
+
+    def markdown(self, lang: Language = "en") -> str:
+        from exactropy.syntax.layout_markdown import derivation_markdown
+
+        return derivation_markdown(self, lang)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
 
     def to_list(self, lang: Language = "en") -> list[dict[str, Any]]:
         """The blocks as data for JSON."""

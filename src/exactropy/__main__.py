@@ -1,0 +1,3 @@
+from exactropy.cli.main import main
+
+main()

@@ -1,0 +1,85 @@
+"""Formulas from text, with names bound to Python data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from exactropy.api.results import Listing, Result, Truth, evaluated
+from exactropy.distributions.joint import Joint, names_of, variable_tree
+from exactropy.distributions.law import Law
+from exactropy.distributions.masses import entries_of
+from exactropy.errors import InputError
+from exactropy.evaluation.bindings import bind, bind_joint, bind_variables, let
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.things import Array, Thing
+from exactropy.exact.base import Base
+from exactropy.exact.conversion import plain_fraction
+from exactropy.exact.value import Value, ValueLike
+from exactropy.syntax.parser import parse
+from exactropy.syntax.tree import Node, Relation
+
+BaseLike: TypeAlias = "Base | ValueLike"
+Given = str | Joint | Mapping[str, Any]
+
+
+def evaluate(
+    formula: str, /, *given: Given, base: BaseLike = 2, **names: Any
+) -> Result | Truth | Listing:
+    """The value of a formula in plain text or LaTeX, as `exactropy eval` finds it.
+
+    Each of `given` is a statement such as "p=(1/2,1/2)", a `Joint` whose variables the formula
+    uses, or a dict of names; keywords bind names too.
+    """
+    evaluator = scope(*given, names, base=base)
+    node = evaluator.resolved(parse(formula))
+    return Truth(evaluator, node) if isinstance(node, Relation) else evaluated(evaluator, node)
+
+
+def scope(*given: Given, base: BaseLike = 2) -> Evaluator:
+    """An evaluator with everything in `given` bound, in order."""
+    evaluator = Evaluator(Base(base))
+    for item in given:
+        if isinstance(item, str):
+            let(evaluator, parse(item))
+        elif isinstance(item, Joint):
+            bind_joint(evaluator, item)
+        elif not isinstance(item, Mapping):
+            raise InputError(f"expected a statement, a Joint or a dict, not {type(item).__name__}")
+        else:
+            for name, data in item.items():
+                first, *more = variables = [_name_tree(part) for part in names_of(name)]
+                if more:
+                    bind_variables(evaluator, variables, thing_of(data, evaluator))
+                else:
+                    bind(evaluator, first, thing_of(data, evaluator))
+    return evaluator
+
+
+def _name_tree(name: str) -> Node:
+    return (
+        parse(name) if "_" in name or not name.isalnum() or len(name) == 1 else variable_tree(name)
+    )
+
+
+def thing_of(data: Any, evaluator: Evaluator) -> Thing:
+    """Python data as the evaluator holds it. Text is a formula, in the names bound so far."""
+    if isinstance(data, Listing):
+        return data.value
+    if isinstance(data, Value | Law | Array) or hasattr(data, "tree"):
+        return data
+    if isinstance(data, str):
+        form = plain_fraction(data)
+        return Value(form) if form else evaluator.thing(evaluator.resolved(parse(data)))
+    if not isinstance(data, Iterable):
+        return Value(data)
+    entries, labels = entries_of(data)
+    if not entries:
+        raise InputError("the list is empty")
+    return Array([thing_of(entry, evaluator) for entry in entries], labels)
+
+
+def measured(formula: Node, base: BaseLike, **names: Any) -> Result:
+    """The number that a built-in call has for Python data."""
+    evaluator = scope(names, base=base)
+    return Result(evaluator, formula, evaluator.value(formula))

@@ -1,0 +1,69 @@
+"""Statements that give names their meaning: `p=(1/2,1/2)`, `X,Y=[[...]]`, `X ~ p`, `f(t)=t^2`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from exactropy.distributions.finite import Distribution
+from exactropy.distributions.joint import Joint, variable_tree
+from exactropy.errors import InputError, located
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.things import Array, Function, RandomVariable, Thing
+from exactropy.evaluation.variables import variables_in
+from exactropy.syntax import tree
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Node
+
+_NAMES = tree.Name | tree.Subscript | tree.Prime
+
+
+def let(evaluator: Evaluator, statement: Node) -> None:
+    """Carry out one statement."""
+    *names, last = statement.items if isinstance(statement, tree.Items) else [statement]
+    match last:
+        case tree.Relation((target, body), ("=" | ":=" | "~" as sign,)):
+            names += target.items if isinstance(target, tree.Items) else [target]
+        case _:
+            hint = 'Write a name and its meaning, as in "p=(1/2,1/2)".'
+            raise InputError("this does not define a name", statement.span, hint)
+    if len(names) == 1 and isinstance(target, tree.Apply):
+        bind(evaluator, target.head, Function(tuple(map(_name, target.arguments)), body))
+        return
+    resolved = evaluator.resolved(body)
+    with located(body.span):
+        if len(names) > 1 or sign == "~":
+            bind_variables(evaluator, names, evaluator.thing(resolved))
+        elif variables_in(evaluator, resolved):
+            bind(evaluator, names[0], Function((), body))
+        else:
+            bind(evaluator, names[0], evaluator.thing(resolved))
+
+
+def bind(evaluator: Evaluator, name: Node, thing: Thing) -> None:
+    if _name(name) in evaluator.bindings:
+        raise InputError(f"{to_text(name)} is defined twice", name.span)
+    evaluator.bindings[name] = replace(thing, name=to_text(name)) if type(thing) is Array else thing
+
+
+def bind_variables(evaluator: Evaluator, names: Sequence[Node], law: Thing) -> None:
+    """Make `names` the random variables of a table or distribution."""
+    if isinstance(law, Array):
+        law = replace(law, name=f"the table of {','.join(map(to_text, names))}").distribution
+    if not isinstance(law, Distribution):
+        raise InputError("random variables need a table or a distribution")
+    joint = Joint.of(law, [to_text(name) for name in names])
+    for place, name in enumerate(names):
+        bind(evaluator, name, RandomVariable(joint, place))
+
+
+def bind_joint(evaluator: Evaluator, joint: Joint) -> None:
+    """Bind each variable of `joint` by its own name."""
+    for place, name in enumerate(joint.variables):
+        bind(evaluator, variable_tree(name), RandomVariable(joint, place))
+
+
+def _name(node: Node) -> Node:
+    if not isinstance(node, _NAMES):
+        raise InputError(f"{to_text(node)} is not a name", node.span)
+    return node

@@ -1,0 +1,79 @@
+"""Built-in functions that make distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from exactropy.distributions.combining import mixture, product, softmax
+from exactropy.distributions.finite import Distribution
+from exactropy.distributions.joint import Joint
+from exactropy.errors import InputError
+from exactropy.evaluation.builtins import Builtin
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.things import Array
+from exactropy.exact.arithmetic import arguments_of
+from exactropy.exact.functions import integer
+from exactropy.exact.value import Value
+from exactropy.syntax.tree import Apply, Items, Node
+
+
+def listed(evaluator: Evaluator, node: Apply) -> Array:
+    """The one list that a call is given, whether as `f(list)` or as `f(1,2,3)`."""
+    arguments = arguments_of(node, None)
+    first = arguments[0]
+    if len(arguments) == 1 and not isinstance(evaluator.thing(first), Value):
+        return evaluator.array(first)
+    return evaluator.array(Items(arguments, span=node.span))
+
+
+def numbers(array: Array, node: Node) -> Sequence[Value]:
+    if not all(isinstance(entry, Value) for entry in array):
+        raise InputError("expected a list of numbers", node.span)
+    return array.entries
+
+
+def _normalize(evaluator: Evaluator, node: Apply) -> Distribution:
+    weights = listed(evaluator, node)
+    if weights.is_table:
+        return Joint.from_counts(weights.plain())
+    return Distribution.from_counts(weights.entries, weights.labels, name=weights.name)
+
+
+def _samples(evaluator: Evaluator, node: Apply) -> Distribution:
+    arguments = arguments_of(node, None)
+    if len(arguments) == 1:
+        return Distribution.from_samples(evaluator.array(arguments[0]).plain())
+    return Distribution.from_samples(map(evaluator.outcome, arguments))
+
+
+def _uniform(evaluator: Evaluator, node: Apply) -> Distribution:
+    (size,) = arguments_of(node, 1)
+    if isinstance(size, Items):
+        return Distribution.uniform(map(evaluator.outcome, size.items))
+    return Distribution.uniform(integer(evaluator.value(size), "the number of outcomes"))
+
+
+def _softmax(evaluator: Evaluator, node: Apply) -> Distribution:
+    logits = listed(evaluator, node)
+    return softmax(numbers(logits, node), logits.labels)
+
+
+def _product(evaluator: Evaluator, node: Apply) -> Distribution:
+    return product([evaluator.distribution(factor) for factor in arguments_of(node, None)])
+
+
+def _mixture(evaluator: Evaluator, node: Apply) -> Distribution:
+    """`mixture(weights, p, q, ...)`."""
+    shares, *components = map(evaluator.distribution, arguments_of(node, None))
+    return mixture(components, shares)
+
+
+FUNCTIONS: dict[str, Builtin] = {
+    "normalize": _normalize,
+    "normalise": _normalize,
+    "empirical": _samples,
+    "uniform": _uniform,
+    "softmax": _softmax,
+    "product": _product,
+    "mixture": _mixture,
+}

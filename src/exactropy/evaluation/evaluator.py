@@ -1,0 +1,260 @@
+"""The meaning of a tree under bindings: numbers as `Arithmetic` has them, and all the rest."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Hashable, Mapping
+from typing import Self, TypeGuard
+
+from exactropy import limits
+from exactropy.distributions.combining import aligned
+from exactropy.distributions.finite import Distribution
+from exactropy.distributions.law import Law
+from exactropy.errors import InputError, UnknownName, located
+from exactropy.evaluation.builtins import builtin_names, find_builtin
+from exactropy.evaluation.things import (
+    Array,
+    Explained,
+    Function,
+    RandomVariable,
+    Thing,
+    Working,
+    outcome_of_thing,
+)
+from exactropy.exact.arithmetic import CONSTANTS, Arithmetic, arguments_of
+from exactropy.exact.base import BITS, Base
+from exactropy.exact.functions import ELEMENTARY, floor, integer
+from exactropy.exact.value import Value
+from exactropy.syntax import tree
+from exactropy.syntax.notation import resolve_products
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Node
+
+CALL_DEPTH = limits.Limit("the depth of calls to defined functions", 24)
+
+
+class Evaluator(Arithmetic):
+    """`bindings` maps a name's node to its thing. `explained` gathers the working of each call."""
+
+    def __init__(self, base: Base = BITS, bindings: Mapping[Node, Thing] | None = None) -> None:
+        super().__init__(base)
+        self.bindings = dict(bindings or {})
+        self.explained: dict[Node, Explained] = {}
+        #: Random variables that are, for the moment, bound to their values at one outcome.
+        self.random: dict[Node, RandomVariable] = {}
+        self.depth = 0
+        #: How many times the sums around this scope will run it.
+        self.repeats = 1
+
+    def binding(self, more: Mapping[Node, Thing]) -> Self:
+        """An evaluator for an inner scope, such as one term of a sum."""
+        inner = copy.copy(self)
+        inner.bindings, inner.explained = {**self.bindings, **more}, {}
+        return inner
+
+    def resolved(self, node: Node) -> Node:
+        """A tree as the parser left it, with its products told from its calls."""
+        return resolve_products(node, self.is_function)
+
+    def is_function(self, head: Node) -> bool:
+        if head in self.bindings:
+            thing = self.bindings[head]
+            is_variable = isinstance(thing, Function) and not thing.parameters
+            return not (is_variable or isinstance(thing, Value | RandomVariable))
+        if isinstance(head, tree.Prime):
+            return self.is_function(head.base)
+        return _is_arithmetic(head) or find_builtin(head) is not None
+
+    def thing(self, node: Node) -> Thing:
+        """Whatever a resolved tree stands for."""
+        with located(node.span):
+            match node:
+                case tree.Name() | tree.Subscript() | tree.Prime():
+                    return self._named(node)
+                case tree.Apply():
+                    return self._called(node)
+                case tree.Items():
+                    return self._array(node)
+                case tree.Text(label):
+                    return label
+            return self.value(node)
+
+    def name(self, node: Node) -> Value:
+        return self._number(self._named(node), node)
+
+    def apply(self, node: tree.Apply) -> Value:
+        return self._number(self._called(node), node)
+
+    def big(self, node: tree.Big) -> Value:
+        from exactropy.evaluation.summation import big_operator
+
+        return big_operator(self, node)
+
+    def _number(self, thing: Thing, node: Node) -> Value:
+        if isinstance(thing, Value):
+            return thing
+        text = to_text(node)
+        hint = f"Take a measure of it, such as H({text})." if len(text) < 12 else None
+        raise InputError(f"{text} is not a number", node.span, hint)
+
+    def _named(self, node: Node) -> Thing:
+        if node in self.bindings:
+            thing = self.bindings[node]
+            is_variable = isinstance(thing, Function) and not thing.parameters
+            return self._invoked(thing, []) if is_variable else thing
+        if isinstance(node, tree.Subscript) and self.is_defined(node.base):
+            return self._entry(node)
+        if isinstance(node, tree.Name) and node.text.lower() in ("nan", *map(str.lower, CONSTANTS)):
+            return super().name(node)
+        raise self.unknown(node)
+
+    def is_defined(self, node: Node) -> bool:
+        return node in self.bindings
+
+    def unknown(self, node: Node) -> UnknownName:
+        from difflib import get_close_matches
+
+        text = to_text(node)
+        known = [*map(to_text, self.bindings), *ELEMENTARY, *builtin_names()]
+        close = get_close_matches(text, known, 1) if len(text) > 2 and text not in known else []
+        hint = f"Did you mean {close[0]}?" if close else f'Define it, as in --let "{text}=...".'
+        return UnknownName(f"{text} is not defined", node.span, hint)
+
+    def _entry(self, node: tree.Subscript) -> Thing:
+        """`p_1` is the first entry of `p`, and `W_{i,j}` is in row i."""
+        thing = self.thing(node.base)
+        for index in node.index.items if isinstance(node.index, tree.Items) else [node.index]:
+            if not isinstance(thing, Array | Distribution):
+                raise self.unknown(node)
+            place = integer(self.value(index), "a subscript")
+            if not 1 <= place <= len(thing):
+                hint = f"Subscripts count from 1 to {len(thing)}."
+                raise InputError(f"{to_text(node.base)} has no entry {place}", node.span, hint)
+            if isinstance(thing, Array):
+                thing = thing.entries[place - 1]
+            else:
+                thing = thing.mass(thing.weights[place - 1])
+        return thing
+
+    def _array(self, node: tree.Items) -> Array:
+        pairs = [item.operands for item in node.items if _is_pair(item)]
+        if len(pairs) == len(node.items):
+            labels = [self.outcome(key) for key, _ in pairs]
+            if len(set(labels)) < len(labels):
+                raise InputError("an outcome is named twice")
+            return Array([self.thing(mass) for _, mass in pairs], labels, span=node.span)
+        return Array([self.thing(item) for item in node.items], span=node.span)
+
+    def outcome(self, node: Node) -> Hashable:
+        """An outcome as written: a number, a tuple, or a label, whose quotes may be left off."""
+        if isinstance(node, tree.Name) and not self.is_defined(node):
+            return node.text
+        if isinstance(node, tree.Items):
+            return tuple(map(self.outcome, node.items))
+        return outcome_of_thing(self.thing(node))
+
+    def _called(self, node: tree.Apply) -> Thing:
+        if self.is_defined(node.head):
+            return self._applied(self.bindings[node.head], node)
+        if _is_arithmetic(node.head):
+            return super().apply(node)
+        builtin = find_builtin(node.head)
+        if builtin is None:
+            raise self.unknown(node.head)
+        result = builtin(self, node)
+        if not isinstance(result, Explained):
+            return result
+        self.explained[node] = result
+        return result.thing
+
+    def _applied(self, head: Thing, node: tree.Apply) -> Thing:
+        if isinstance(head, Function):
+            arguments = arguments_of(node, len(head.parameters))
+            return self._invoked(head, [self.thing(argument) for argument in arguments])
+        if isinstance(head, Value):
+            raise InputError(f"{to_text(node.head)} is a number", hint="Write * for a product.")
+        outcome = tuple(map(self.outcome, arguments_of(node, None)))
+        if isinstance(head, Array) and head.labels is not None and outcome[0] in head.labels:
+            return head.entries[head.labels.index(outcome[0])]
+        p = self.distribution(node.head)
+        return p[outcome if len(outcome) > 1 else outcome[0]]
+
+    def _invoked(self, function: Function, arguments: list[Thing]) -> Thing:
+        inner = self.binding(dict(zip(function.parameters, arguments, strict=True)))
+        inner.depth += 1
+        CALL_DEPTH.enforce(inner.depth)
+        return inner.thing(inner.resolved(function.body))
+
+    def relates(self, left: Node, sign: str, right: Node) -> bool:
+        if sign in ("in", "notin"):
+            return self._is_member(left, right) == (sign == "in")
+        if sign in ("=", "!=") and not all(isinstance(self._side(s), Value) for s in (left, right)):
+            return self._is_same(left, right) == (sign == "=")
+        return super().relates(left, sign, right)
+
+    def _side(self, node: Node) -> Thing:
+        is_label = isinstance(node, tree.Name) and not self.is_defined(node)
+        return None if is_label and to_text(node) not in CONSTANTS else self.thing(node)
+
+    def _is_same(self, left: Node, right: Node) -> bool:
+        """Equality where a side is not a number. A bare word is a label only beside a label."""
+        things = self._side(left), self._side(right)
+        if any(isinstance(thing, str) for thing in things):
+            return self.outcome(left) == self.outcome(right)
+        things = self.thing(left), self.thing(right)
+        if any(isinstance(thing, Distribution) for thing in things):
+            p, q = aligned(self.distribution(left), self.distribution(right))
+            return p == q
+        if not all(isinstance(thing, Array) for thing in things):
+            raise InputError("these two cannot be compared", left.span)
+        return bool(things[0].plain() == things[1].plain())
+
+    def _is_member(self, element: Node, members: Node) -> bool:
+        match members:
+            case tree.Items(items, "{}"):
+                return any(self.relates(element, "=", item) for item in items)
+            case tree.Items((low, high), brackets) if brackets:
+                signs = "<=" if brackets[0] == "[" else "<", "<=" if brackets[1] == "]" else "<"
+                return self.holds(tree.Relation((low, element, high), signs))
+            case tree.Range(first, last):
+                x = self.value(element)
+                return floor(x) == x and self.value(first) <= x <= self.value(last)
+        raise InputError("expected a set, an interval or a range", members.span)
+
+    def law(self, node: Node) -> Law:
+        """The distribution, of any kind, that `node` stands for."""
+        thing = self.thing(node)
+        if isinstance(thing, RandomVariable):
+            return thing.joint.projection([thing.place])
+        if isinstance(thing, Array):
+            return thing.distribution
+        if isinstance(thing, Law):
+            return thing
+        hint = "Write one as (1/2,1/4,1/4)."
+        raise InputError(f"{to_text(node)} is not a distribution", node.span, hint)
+
+    def distribution(self, node: Node) -> Distribution:
+        law = self.law(node)
+        if not isinstance(law, Distribution):
+            raise InputError(f"{to_text(node)} must have finitely many outcomes", node.span)
+        return law
+
+    def array(self, node: Node) -> Array:
+        thing = self.thing(node)
+        if isinstance(thing, Distribution):
+            return Array(list(thing), thing.outcomes if thing.is_labelled else None)
+        if not isinstance(thing, Array):
+            raise InputError(f"{to_text(node)} is not a list", node.span)
+        return thing
+
+    def information(self, nats: Value, working: Callable[[], Working]) -> Explained:
+        """What a measure of information returns, from its amount in nats."""
+        return Explained(self.base.of_nats(nats), working, is_information=True)
+
+
+def _is_arithmetic(head: Node) -> bool:
+    return isinstance(head, tree.Name) and (head.text in ELEMENTARY or head.text == "root")
+
+
+def _is_pair(node: Node) -> TypeGuard[tree.Relation]:
+    return isinstance(node, tree.Relation) and node.signs in ((":",), ("=",), ("->",))

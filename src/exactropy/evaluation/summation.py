@@ -1,0 +1,147 @@
+"""Sums, products, maxima and minima over an index, whose range may be left to the context."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from exactropy import limits
+from exactropy.distributions.finite import Distribution
+from exactropy.distributions.joint import Joint
+from exactropy.errors import InputError
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.probability import variable_of
+from exactropy.evaluation.things import Array, Thing, thing_of_outcome
+from exactropy.exact.functions import integer, maximum, minimum
+from exactropy.exact.value import Value, product, total
+from exactropy.syntax import tree
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Big, Node
+
+Domain = Sequence[Thing]
+
+_FOLDS: dict[str, Callable[[list[Value]], Value]] = {
+    "sum": total,
+    "prod": product,
+    **dict.fromkeys(["max", "sup"], lambda values: maximum(*values)),
+    **dict.fromkeys(["min", "inf"], lambda values: minimum(*values)),
+}
+
+
+def big_operator(evaluator: Evaluator, node: Big) -> Value:
+    if node.operator not in _FOLDS:
+        raise InputError(f"{node.operator} cannot be evaluated here")
+    values = [inner.value(node.body) for inner in terms(evaluator, node)]
+    if not values and node.operator not in ("sum", "prod"):
+        raise InputError(f"this {node.operator} is over nothing")
+    return _FOLDS[node.operator](values)
+
+
+def terms(evaluator: Evaluator, node: Big) -> Iterator[Evaluator]:
+    """An evaluator for each term, with the indices bound."""
+    domains, conditions = _scripts(evaluator, node)
+    count = evaluator.repeats * max(1, math.prod(map(len, domains.values())))
+    limits.TERMS.enforce(count)
+    for values in itertools.product(*domains.values()):
+        inner = evaluator.binding(dict(zip(domains, map(_as_thing, values), strict=True)))
+        inner.repeats = count
+        if all(map(inner.holds, conditions)):
+            yield inner
+
+
+def _as_thing(member: Thing) -> Thing:
+    return member if isinstance(member, Value | Array) else thing_of_outcome(member)
+
+
+def _scripts(evaluator: Evaluator, node: Big) -> tuple[dict[Node, Domain], list[Node]]:
+    """The range of each index, and the conditions on them."""
+    head, conditions = node.below, []
+    if isinstance(head, tree.Relation) and head.signs in ((":",), ("|",)):
+        conditions, head = [head.operands[1]], head.operands[0]
+    domains: dict[Node, Domain] = {}
+    for part in head.items if isinstance(head, tree.Items) else [head] if head else []:
+        match part:
+            case tree.Relation((index, first), ("=",)) if node.above:
+                domains[index] = _integers(evaluator, first, node.above)
+            case tree.Relation((index, members), ("in" | "=",)) if _is_listed(members):
+                domains[index] = _members(evaluator, members)
+            case tree.Relation((index, tree.Name()), ("in",)):
+                domains[index] = _implied(evaluator, index, node.body)
+            case tree.Relation():
+                conditions.append(part)
+            case _ if node.above:
+                domains[part] = _integers(evaluator, tree.Number("1"), node.above)
+            case _:
+                domains[part] = _implied(evaluator, part, node.body)
+    if not domains:
+        scope = tree.Items((node.body, *conditions))
+        domains = {i: _implied(evaluator, i, scope) for i in _free_indices(evaluator, scope)}
+    if not domains:
+        raise InputError(f"this {node.operator} has no index", hint="Write one, as in sum_{i=1}^n.")
+    return domains, conditions
+
+
+def _is_listed(members: Node) -> bool:
+    return isinstance(members, tree.Range) or (
+        isinstance(members, tree.Items) and members.brackets == "{}"
+    )
+
+
+def _members(evaluator: Evaluator, members: Node) -> Domain:
+    if isinstance(members, tree.Range):
+        return _integers(evaluator, members.first, members.last)
+    return list(dict.fromkeys(map(evaluator.outcome, members.children())))
+
+
+def _integers(evaluator: Evaluator, first: Node, last: Node) -> range:
+    low, high = (integer(evaluator.value(end), "the end of a range") for end in (first, last))
+    limits.TERMS.enforce(high - low + 1, last.span)
+    return range(low, high + 1)
+
+
+def _indexed(evaluator: Evaluator, body: Node) -> Iterator[tuple[Node, Domain]]:
+    """Each use of a name as a subscript or an argument, with the range that the use implies."""
+    for part in body.walk():
+        if isinstance(part, tree.Subscript):
+            thing = evaluator.bindings.get(part.base)
+            for index in part.index.items if isinstance(part.index, tree.Items) else [part.index]:
+                if isinstance(thing, Array | Distribution):
+                    yield index, range(1, len(thing) + 1)
+                    thing = next(iter(thing))
+        elif isinstance(part, tree.Apply):
+            yield from _arguments(evaluator, part)
+
+
+def _arguments(evaluator: Evaluator, call: tree.Apply) -> Iterator[tuple[Node, Domain]]:
+    if isinstance(evaluator.bindings.get(call.head), Array | Distribution):
+        p = evaluator.distribution(call.head)
+        if len(call.arguments) == 1:
+            yield call.arguments[0], p.outcomes
+        elif isinstance(p, Joint):
+            yield from zip(call.arguments, p.alphabets, strict=False)
+        return
+    for argument in call.arguments:
+        index = argument.operands[-1] if isinstance(argument, tree.Relation) else argument
+        if (name := variable_of(evaluator, index)) and name != index:
+            joint, place = evaluator.random.get(name) or evaluator.bindings[name]
+            yield index, joint.alphabets[place]
+
+
+def _free_indices(evaluator: Evaluator, body: Node) -> list[Node]:
+    used = dict.fromkeys(index for index, _ in _indexed(evaluator, body))
+    return [i for i in used if isinstance(i, tree.Name) and not evaluator.is_defined(i)]
+
+
+def _implied(evaluator: Evaluator, index: Node, body: Node) -> Domain:
+    ranges = [domain for used, domain in _indexed(evaluator, body) if used == index]
+    text = to_text(index)
+    if not ranges:
+        for part in body.walk():
+            if isinstance(part, tree.Subscript) and not evaluator.is_defined(part.base):
+                raise evaluator.unknown(part.base)
+        hint = f"State it, as in sum_{{{text}=1}}^n."
+        raise InputError(f"the range of {text} is not known", index.span, hint)
+    if any(other != ranges[0] and set(other) != set(ranges[0]) for other in ranges):
+        raise InputError(f"the things that {text} indexes have different outcomes", index.span)
+    return ranges[0]

@@ -1,0 +1,124 @@
+"""What a formula can stand for, besides a `Value`, a `Law` or a label."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, TypeGuard
+
+from exactropy.distributions.finite import Distribution, outcome_tree, shown
+from exactropy.distributions.joint import Joint
+from exactropy.distributions.masses import label_of
+from exactropy.errors import InputError, Span, located
+from exactropy.exact.value import Value
+from exactropy.syntax.build import relate
+from exactropy.syntax.derivation import Block, Phrase, Step
+from exactropy.syntax.tree import Items, Node
+
+# Any of the kinds here; others, such as channels and codes, need only a `tree()`.
+Thing = Any
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """A list of things. It may be lengths or counts, so it is a distribution only once so used."""
+
+    entries: Sequence[Thing]
+    labels: Sequence[Hashable] | None = None
+    name: str = "the list"
+    span: Span | None = field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Thing]:
+        return iter(self.entries)
+
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.entries[0], Array)
+
+    def plain(self) -> Any:
+        """Nested lists and dicts."""
+        entries = [e.plain() if isinstance(e, Array) else e for e in self.entries]
+        return entries if self.labels is None else dict(zip(self.labels, entries, strict=True))
+
+    @cached_property
+    def distribution(self) -> Distribution:
+        with located(self.span):
+            try:
+                if self.is_table:
+                    return Joint(self.plain(), name=self.name)
+                return Distribution(self.entries, self.labels, name=self.name)
+            except InputError as error:
+                if error.hint and "from_counts" in error.hint and self.span:
+                    error.hint = f"If these are weights, write {self._normalized(self.span.text)}."
+                raise
+
+    def _normalized(self, text: str) -> str:
+        inside = "..." if len(text) > 40 else text[1:-1] if text.startswith("(") else text
+        return f"{self.name}=" * self.name.isidentifier() + f"normalize({inside})"
+
+    def tree(self) -> Node:
+        items = map(tree_of_thing, self.entries)
+        if self.labels is not None:
+            pairs = zip(map(outcome_tree, self.labels), items, strict=True)
+            return Items(tuple(relate(label, ":", item) for label, item in pairs), "{}")
+        if not self.is_table:
+            return Items(tuple(items))
+        return Items(tuple(replace(r, brackets="[]") if _is_tuple(r) else r for r in items), "[]")
+
+
+def _is_tuple(node: Node) -> TypeGuard[Items]:
+    return isinstance(node, Items) and node.brackets == "()"
+
+
+class RandomVariable(NamedTuple):
+    joint: Joint
+    place: int
+
+
+class Function(NamedTuple):
+    """A formula with named parameters; with none, a random variable defined from others."""
+
+    parameters: tuple[Node, ...]
+    body: Node
+
+
+class Working(NamedTuple):
+    """How a call reaches its value: the steps after the call, and what is said around them."""
+
+    steps: Sequence[Step] = ()
+    before: Sequence[Block] = ()
+    notes: Sequence[Phrase] = ()
+
+
+class Explained(NamedTuple):
+    """What a built-in function returns if it can show its working."""
+
+    thing: Thing
+    working: Callable[[], Working]
+    is_information: bool = False
+
+
+def tree_of_thing(thing: Thing) -> Node:
+    if isinstance(thing, Value):
+        return shown(thing)
+    if isinstance(thing, str | int | Fraction):
+        return outcome_tree(thing)
+    if not hasattr(thing, "tree"):
+        raise InputError("this has no value of its own", hint="Use it in a measure, such as H(X).")
+    tree: Node = thing.tree()
+    return tree
+
+
+def thing_of_outcome(outcome: Hashable) -> Thing:
+    if isinstance(outcome, tuple):
+        return Array([thing_of_outcome(part) for part in outcome])
+    return Value(outcome) if isinstance(outcome, int | float | Fraction) else outcome
+
+
+def outcome_of_thing(thing: Thing) -> Hashable:
+    return label_of(thing.plain() if isinstance(thing, Array) else thing)
