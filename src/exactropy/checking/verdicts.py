@@ -1,0 +1,27 @@
+"""What the checker says about one step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from exactropy.checking.reading.document import Link
+
+Verdict = Literal["proved", "refuted", "suspect", "tested", "definition", "unknown"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one link. Its texts are in plain notation.
+
+    `assumptions` are the definitions, hypotheses and log base that the verdict rests on. A
+    refutation has a `witness`, and a `repair` where a small change makes the step true.
+    """
+
+    link: Link
+    verdict: Verdict
+    reason: str
+    assumptions: tuple[str, ...] = ()
+    witness: str = ""
+    repair: str = ""
