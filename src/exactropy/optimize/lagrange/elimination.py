@@ -107,7 +107,8 @@ def _lift(state: Solution, unknowns: list[Expr]) -> tuple[Solution, list[Expr]] 
             for total in (p for p in parts if isinstance(p, Total) and mentions(p, unknown)):
                 free = [index for index in unknown.indices if index in total.free_symbols]
                 if len(free) < len(unknown.indices):
-                    family = sympy.Dummy("S", positive=total.is_positive or None, real=True)
+                    text = f"S({','.join(map(str, range(len(free))))})" if free else "S"
+                    family = sympy.Dummy(text, positive=total.is_positive or None, real=True)
                     name = Entry(family, *free) if free else family
                     changed = {source: equation.xreplace({total: name})}
                     changed[-1 - len(state.moves) - len(unknowns)] = name - total

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.exact.zero_test import is_zero
 from exactropy.optimize.lagrange.sums import Domain, Entry, Total, masked, outermost
 
 
@@ -26,7 +27,7 @@ def facts_from(equations: Iterable[Expr]) -> list[Fact]:
         (plain,), parts = masked(split(equation, facts))
         for mask, part in parts.items():
             slope = plain.diff(mask)
-            if isinstance(part, Total) and slope.is_nonzero and not slope.has(*parts):
+            if isinstance(part, Total) and slope.is_nonzero and not slope.has(mask):
                 facts.append(Fact(part, sympy.expand(mask - plain / slope).xreplace(parts)))
                 break
     return facts
@@ -72,11 +73,8 @@ def _single_sum(domain: Domain, index: Expr, term: Expr, facts: list[Fact]) -> E
     if inner is None:
         return total
     inner_index, inner_body = inner.opened()
-    summand = expanded(term / inner * inner_body)
-    swapped = _sum(domain, index, summand, facts) if not summand.has(Total) else None
-    if swapped is None:
-        return total
-    if not swapped.has(domain) and domain != inner.domain:
+    swapped = _sum(domain, index, term / inner * inner_body, facts)
+    if not any(part.has(inner_index) for part in swapped.atoms(Total)):
         return _sum(inner.domain, inner_index, swapped, facts)
     return min(total, Total.over(inner.domain, inner_index, swapped), key=sympy.default_sort_key)
 
@@ -91,14 +89,19 @@ def _holds(domain: Domain, index: Expr) -> bool:
 
 def _values(total: Expr, facts: list[Fact]) -> Iterator[Expr]:
     for fact in facts:
-        free = _free_indices(fact.total)
-        for choice in product(_free_indices(total), repeat=len(free)):
-            renaming = dict(zip(free, choice, strict=True))
+        for renaming in renamings(fact.total, total):
             if fact.total.xreplace(renaming) == total:
                 yield fact.value.xreplace(renaming)
 
 
-def _free_indices(expression: Expr) -> list[Expr]:
+def renamings(general: Expr, particular: Expr) -> Iterator[dict[Expr, Expr]]:
+    """Each way to give the free indices of one expression the names of another's."""
+    free = free_indices(general)
+    for choice in product(free_indices(particular), repeat=len(free)):
+        yield dict(zip(free, choice, strict=True))
+
+
+def free_indices(expression: Expr) -> list[Expr]:
     used = {index for entry in expression.atoms(Entry) for index in entry.indices}
     return sorted(used & expression.free_symbols, key=sympy.default_sort_key)
 
@@ -120,9 +123,7 @@ def expanded(expression: Expr) -> Expr:
 def vanishes(expression: Expr, facts: Iterable[Fact] = ()) -> bool:
     """True only if `expression` is zero wherever it is defined and the facts hold."""
     (plain,), _ = masked(expanded(split(expression, facts)))
-    if plain == 0 or sympy.expand(plain.as_numer_denom()[0]) == 0:
-        return True
-    return bool(sympy.simplify(plain) == 0)
+    return not plain.is_nonzero and bool(is_zero(plain))
 
 
 def tidy(expression: Expr, facts: Iterable[Fact] = ()) -> Expr:

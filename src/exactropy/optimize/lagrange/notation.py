@@ -38,10 +38,12 @@ class Notation(Arithmetic):
         parts = [part for formula in context for part in formula.walk()]
         self._letters = {letter for part in parts for letter, _ in _bindings(part)}
         self._calls = {part.head for part in parts if _is_entry_call(part)}
+        self._places = [self._pattern(part) for part in parts if self._may_be_entry(part)]
+        self._families = {key for key, found in self._places if not all(map(_is_number, found))}
         logged = [f for part in parts if isinstance(part, tree.Log) for f in _logged(part.argument)]
-        self.positive = {self._key(node): node for node in [*logged, *positive]}
+        sizes = [e[1] for part in parts for _, e in _bindings(part) if _counts_from_one(part, e)]
+        self.positive = {self._key(node): node for node in [*logged, *positive, *sizes]}
         self._domains: dict[Node, Domain] = {}
-        self._places = [self._pattern(part) for part in parts if self._is_entry(part)]
         for part in parts:
             for letter, extent in _bindings(part):
                 if extent:
@@ -60,7 +62,7 @@ class Notation(Arithmetic):
             for key, found in self._places:
                 others = [index for slot, index in enumerate(found) if (key, slot) in slots]
                 peers += [i for i in others if i in self._letters and i not in peers]
-        return self._domains.setdefault(letter, Domain(kind, self._symbol(letter)))
+        return self._domains.setdefault(letter, Domain(kind, Symbol(to_text(letter))))
 
     def is_function(self, head: Node) -> bool:
         return head in self._calls or to_text(head) in (*ELEMENTARY, "root", "f", "g")
@@ -69,7 +71,7 @@ class Notation(Arithmetic):
         return super().name(node) if to_text(node) in CONSTANTS else Value(self._symbol(node))
 
     def subscript(self, node: Subscript) -> Value:
-        return self._entry(node)
+        return self._entry(node) if self._is_entry(node) else self.name(node)
 
     def apply(self, node: Apply) -> Value:
         if node.head == Name("abs") and (size := self._size(node.arguments[0])) is not None:
@@ -107,7 +109,7 @@ class Notation(Arithmetic):
         else:
             ends = tuple(map(self.expression, extent))
         same = (d for d in self._domains.values() if (d.args[0], d.extent) == (kind, ends))
-        domain: Domain = next(same, None) or Domain(kind, self._symbol(letter), *ends)
+        domain: Domain = next(same, None) or Domain(kind, Symbol(to_text(letter)), *ends)
         self._domains.setdefault(letter, domain)
         return domain
 
@@ -127,10 +129,17 @@ class Notation(Arithmetic):
         return Value(Entry(family, *(self.value(index).to_sympy() for index in indices)))
 
     def _is_entry(self, node: Node) -> bool:
+        """`x_1` is only a name, unless some `x_i` makes it one of a family."""
+        if isinstance(node, Subscript) and _is_number(node.index):
+            return self._pattern(node)[0] in self._families
+        return self._may_be_entry(node)
+
+    def _may_be_entry(self, node: Node) -> bool:
         return isinstance(node, Subscript) or (isinstance(node, Apply) and node.head in self._calls)
 
     def _key(self, node: Node) -> str:
-        return self._pattern(node)[0] if self._is_entry(node) else to_text(node)
+        is_family = self._is_entry(node) and not _is_scalar(node)
+        return self._pattern(node)[0] if is_family else to_text(node)
 
     def _pattern(self, node: Node) -> tuple[str, list[Node]]:
         """The name of an entry's family, which is the entry with its indices numbered from 0."""
@@ -173,6 +182,14 @@ def _logged(argument: Node) -> Iterator[Node]:
     elif isinstance(argument, tree.Mul | tree.Div):
         factors = (factor for part in argument.children() for factor in _logged(part))
         yield from (factor for factor in factors if not _is_scalar(factor))
+
+
+def _is_number(node: Node) -> bool:
+    return isinstance(node, Number)
+
+
+def _counts_from_one(binder: Node, extent: tuple[Node, ...]) -> bool:
+    return isinstance(binder, Big) and len(extent) == 2 and extent[0] == Number("1")
 
 
 def _is_scalar(node: Node) -> bool:
