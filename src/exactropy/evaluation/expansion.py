@@ -92,6 +92,8 @@ def _substituted(evaluator: Evaluator, node: Node) -> Node:
             return shown(evaluator.value(node))
         case tree.Apply(head) if evaluator.is_defined(head):
             return shown(evaluator.value(node))
+        case tree.Add(parts):
+            return add(_substituted(evaluator, part) for part in parts)
     return node.map(lambda child: _substituted(evaluator, child))
 
 
@@ -118,5 +120,7 @@ def _folded(evaluator: Evaluator, node: Node, is_whole: bool = True) -> Node:
             return multiply([weight, tree.Log(divide(bottom, top), base)])
         case tree.Mul(factors):
             return multiply(factors)
+        case tree.Div(top, bottom):
+            return divide(top, bottom)
         case folded:
             return folded

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
+_LONG_BITS = 40
 
 
 class LogSum(Form):
@@ -80,9 +81,11 @@ class LogSum(Form):
     def tree(self) -> Node:
         offset, logs = self.collected
         base = E if self.base is None else rational_tree(self.base)
-        terms = [rational_tree(offset)] * bool(offset) + [
-            multiply([rational_tree(c), Log(rational_tree(key), base)]) for key, c in logs.items()
+        terms = [
+            multiply([rational_tree(c), Log(rational_tree(key), base)])
+            for key, c in _without_long_repeats(logs)
         ]
+        terms.insert(0 if offset > 0 else len(terms), rational_tree(offset))
         return add(sorted(terms, key=lambda term: isinstance(term, Neg)))
 
     def to_sympy(self) -> Expr:
@@ -116,6 +119,16 @@ def add_logs(sums: Sequence[LogSum], offset: fmpq) -> Form:
         for key, c in part.logs.items():
             logs[key] = logs.get(key, 0) + c * times
     return log_sum(logs, scale, offset, sums[0].base)
+
+
+def _without_long_repeats(logs: dict[int, fmpq]) -> list[tuple[int, fmpq]]:
+    """The terms, joining those that share a coefficient too long to be worth repeating."""
+    short = [(key, c) for key, c in logs.items() if c.height_bits() <= _LONG_BITS]
+    products: dict[fmpq, int] = {}
+    for key, c in logs.items():
+        if c.height_bits() > _LONG_BITS:
+            products[c] = products.get(c, 1) * key
+    return sorted(short + [(key, c) for c, key in products.items()])
 
 
 def _logs_of(number: fmpq) -> dict[int, int]:

@@ -11,6 +11,7 @@ from exactropy import limits
 from exactropy.syntax.build import divide, negate
 from exactropy.syntax.tree import Node, Number
 
+_LONG_RUN = 12
 _DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 
 
@@ -46,8 +47,16 @@ def to_fraction(number: fmpq) -> Fraction:
 
 def rational_tree(number: fmpq | int) -> Node:
     number = fmpq(number)
-    size = divide(Number(str(abs(number.p))), Number(str(number.q)))
+    size = divide(_literal(abs(number.p)), _literal(number.q))
     return negate(size) if number < 0 else size
+
+
+def _literal(integer: fmpz) -> Number:
+    """Nobody should have to count a long run of zeros."""
+    digits = str(integer)
+    leading = digits.rstrip("0")
+    zeros = len(digits) - len(leading)
+    return Number(f"{leading}e{zeros}" if zeros >= _LONG_RUN else digits)
 
 
 def exact_root(number: fmpq, degree: int) -> fmpq | None:

@@ -79,9 +79,10 @@ class Derivation:
         return derivation_text(self, lang)
 
     def latex(self, lang: Language = "en", *, standalone: bool = False) -> str:
-        from exactropy.syntax.layout_latex import derivation_latex
+        from exactropy.syntax.layout_latex import derivation_latex, document
 
-        return derivation_latex(self, lang)
+        fragment = derivation_latex(self, lang)
+        return document(fragment) if standalone else fragment
 
     def markdown(self, lang: Language = "en") -> str:
         from exactropy.syntax.layout_markdown import derivation_markdown

@@ -1,30 +1,116 @@
-"""Derivations laid out for the page."""
+"""Derivations as LaTeX for amsmath and amssymb: a fragment, or a whole document."""
 
 from __future__ import annotations
 
-from exactropy.syntax.derivation import Block, Derivation, Language, Phrase, Table
+import re
+from collections.abc import Iterator
+
+from exactropy.syntax.alignment import PAGE, displayed_blocks, rows
+from exactropy.syntax.breaking import broken
+from exactropy.syntax.derivation import Chain, Derivation, Language, Phrase, Table
 from exactropy.syntax.print_latex import escape, to_latex
+from exactropy.syntax.tokens import GREEK
+from exactropy.syntax.tree import Node
+from exactropy.syntax.widths import text_width, width
 
-
-def phrase_latex(phrase: Phrase, lang: Language = "en") -> str:
-    return "".join(
-        escape(p) if isinstance(p, str) else f"${to_latex(p)}$" for p in phrase.pieces(lang)
-    )
+_COLUMN_GAP = 1.3
+_ROWS_ON_A_PAGE = 24
+_CHINESE = re.compile("[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]")
+# What pdfLaTeX's standard fonts set without help.
+_LATIN = re.compile("[\0-\x7f¡£§©°±µ¶·¿À-ÏÑ-Ýß-ïñ-ýÿ–—‘’“”…]")
 
 
 def derivation_latex(derivation: Derivation, lang: Language = "en") -> str:
-    return "\n".join(_block(block, lang) for block in derivation.blocks)
+    parts: list[str] = []
+    for block in displayed_blocks(derivation, lang):
+        if isinstance(block, Phrase):
+            parts.append(_prose(block, lang))
+        elif isinstance(block, Chain):
+            parts.append(_environment("align*", " \\\\\n".join(rows(block, lang))))
+        else:
+            parts += _tables(block, lang)
+    return "\n".join(parts)
 
 
-def _block(block: Block, lang: Language) -> str:
-    if isinstance(block, Phrase):
-        return phrase_latex(block, lang)
-    if isinstance(block, Table):
-        rows = [
-            " & ".join(phrase_latex(Phrase("{0}", "{0}")(cell), lang) for cell in row)
-            for row in (block.header, *block.rows)
+def _environment(name: str, body: str, argument: str = "") -> str:
+    return f"\\begin{{{name}}}{argument}\n{body}\n\\end{{{name}}}"
+
+
+def _prose(phrase: Phrase, lang: Language) -> str:
+    pieces = phrase.pieces(lang)
+    return "".join(escape(p) if isinstance(p, str) else f"${to_latex(p)}$" for p in pieces).strip()
+
+
+def _tables(table: Table, lang: Language) -> Iterator[str]:
+    """A table, in several where it is too wide or too long. Each repeats the headings."""
+    first = [_cell(row[0], lang, PAGE / 3) for row in (table.header, *table.rows)]
+    room = PAGE - max(size for _, size in first) - 2 * _COLUMN_GAP
+    groups: list[list[list[str]]] = [[]]
+    used = 0.0
+    for column in list(zip(table.header, *table.rows, strict=True))[1:]:
+        cells, sizes = zip(*(_cell(cell, lang, room) for cell in column), strict=True)
+        if groups[-1] and used + max(sizes) > room:
+            groups.append([])
+            used = 0.0
+        groups[-1].append(list(cells))
+        used += max(sizes) + _COLUMN_GAP
+    for group in groups:
+        header, *lines = (
+            " & ".join(row) for row in zip([c for c, _ in first], *group, strict=True)
+        )
+        for start in range(0, max(1, len(lines)), _ROWS_ON_A_PAGE):
+            body = f"{header} \\\\ \\hline\n" + " \\\\\n".join(
+                lines[start : start + _ROWS_ON_A_PAGE]
+            )
+            tabular = _environment("tabular", body, "{c|" + "c" * len(group) + "}")
+            yield _environment("center", "\\renewcommand{\\arraystretch}{1.4}\n" + tabular)
+
+
+def _cell(cell: Node | Phrase, lang: Language, room: float) -> tuple[str, float]:
+    """A cell's LaTeX and its width."""
+    if isinstance(cell, Phrase):
+        pieces = cell.pieces(lang)
+        size = sum(text_width(p) if isinstance(p, str) else width(to_latex(p)) for p in pieces)
+        box = rf"\parbox{{{room:.1f}em}}" if size > room else ""
+        return f"{box}{{{_prose(cell, lang)}}}", min(size, room)
+    lines = broken(cell, room)
+    body = (
+        lines[0]
+        if len(lines) == 1
+        else _environment("aligned", r" \\ ".join(f"& {line}" for line in lines))
+    )
+    return f"${body}$", max(map(width, lines))
+
+
+def document(fragment: str) -> str:
+    """A whole document for pdfLaTeX; one with Chinese in it also suits XeLaTeX."""
+    preamble = [
+        r"\documentclass{article}",
+        r"\usepackage{amsmath,amssymb}",
+        *_character_support(fragment),
+        r"\allowdisplaybreaks",
+        r"\setlength{\emergencystretch}{8em}",
+        r"\setlength{\parindent}{0pt}",
+    ]
+    return "\n".join([*preamble, _environment("document", fragment)])
+
+
+def _character_support(fragment: str) -> list[str]:
+    rare = sorted(set(_CHINESE.sub("", _LATIN.sub("", fragment))))
+    for_pdftex = [rf"\DeclareUnicodeCharacter{{{ord(c):04X}}}{{{_stand_in(c)}}}" for c in rare]
+    for_others = []
+    if _CHINESE.search(fragment):
+        for_pdftex += [
+            r"\usepackage{CJKutf8}",
+            r"\AtBeginDocument{\begin{CJK}{UTF8}{gbsn}}\AtEndDocument{\clearpage\end{CJK}}",
         ]
-        body = " \\\\\n".join(rows)
-        return f"\\begin{{tabular}}{{{'c' * len(block.header)}}}\n{body}\n\\end{{tabular}}"
-    lines = " \\\\\n".join(f"&{to_latex.sign(s.sign)} {to_latex(s.tree)}" for s in block.steps)
-    return f"\\begin{{align*}}\n{to_latex(block.start)} {lines}\n\\end{{align*}}"
+        for_others.append(r"\usepackage[scheme=plain]{ctex}")
+    if not for_pdftex:
+        return []
+    return [r"\usepackage{iftex}", r"\ifPDFTeX", *for_pdftex, r"\else", *for_others, r"\fi"]
+
+
+def _stand_in(character: str) -> str:
+    if character in GREEK:
+        return rf"\ensuremath{{\{GREEK[character]}}}"
+    return rf"\mbox{{\tiny U+{ord(character):04X}}}"

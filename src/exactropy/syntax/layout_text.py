@@ -5,8 +5,9 @@ from __future__ import annotations
 from exactropy.errors import columns
 from exactropy.syntax.derivation import Block, Chain, Derivation, Language, Phrase, Table
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Node, Text
+from exactropy.syntax.tree import Add, Node, Text
 
+_LINE = 96
 _REASON_COLUMN = 72
 _WIDEST_START = 32
 
@@ -36,19 +37,29 @@ def _lines(block: Block, lang: Language) -> list[str]:
 
 def _chain(chain: Chain, lang: Language) -> list[str]:
     start = to_text(chain.start)
-    if not chain.steps:
-        return [start]
-    stands_alone = columns(start) > _WIDEST_START and len(chain.steps) > 1
-    margin = " " if stands_alone else " " * columns(start)
-    lines = [
-        f"{margin if i or stands_alone else start} {step.sign} {to_text(step.tree)}"
+    stands_alone = not chain.steps or (columns(start) > _WIDEST_START and len(chain.steps) > 1)
+    margin = " " if stands_alone else " " * min(columns(start), _WIDEST_START)
+    bodies = [
+        _wrapped(f"{margin if i or stands_alone else start} {step.sign}", step.tree, margin)
         for i, step in enumerate(chain.steps)
     ]
-    width = max((w for w in map(columns, lines) if w <= _REASON_COLUMN), default=0)
-    return [start] * stands_alone + [
-        f"{_padded(line, width)}   [{phrase_text(step.reason, lang)}]" if step.reason else line
-        for line, step in zip(lines, chain.steps, strict=True)
-    ]
+    ends = (columns(lines[-1]) for lines in bodies)
+    width = max((end for end in ends if end <= _REASON_COLUMN), default=0)
+    for lines, step in zip(bodies, chain.steps, strict=True):
+        if step.reason:
+            lines[-1] = f"{_padded(lines[-1], width)}   [{phrase_text(step.reason, lang)}]"
+    return [start] * stands_alone + [line for lines in bodies for line in lines]
+
+
+def _wrapped(lead: str, node: Node, margin: str) -> list[str]:
+    """A step's lines. A long sum goes on below, at one of its signs."""
+    first, *terms = to_text.signed_terms(node) if isinstance(node, Add) else [to_text(node)]
+    lines = [f"{lead} {first}"]
+    for term in terms:
+        if columns(lines[-1] + term) >= _LINE:
+            lines.append(margin + "  ")
+        lines[-1] += " " + term
+    return lines
 
 
 def _table(table: Table, lang: Language) -> list[str]:

@@ -38,7 +38,12 @@ _NAMES = {
     "epsilon": r"\varepsilon",
     "otherwise": r"\text{otherwise}",
 }
-_HEADS = {"KL": r"D_{\mathrm{KL}}", "Hb": r"H_{\mathrm{b}}", "E": r"\mathbb{E}"}
+_HEADS = {
+    "KL": r"D_{\mathrm{KL}}",
+    "Hb": r"H_{\mathrm{b}}",
+    "chi2": r"\chi^{2}",
+    "E": r"\mathbb{E}",
+}
 _FENCES = {
     "abs": ("|", "|"),
     "norm": (r"\|", r"\|"),
@@ -54,7 +59,7 @@ _ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        **dict.fromkeys(map(chr, range(32)), " "),
+        **dict.fromkeys(map(chr, [*range(32), 127]), " "),
     }
 )
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin)(?![a-z])")
@@ -65,10 +70,8 @@ def escape(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
-def _fenced(opening: str, printed: str, closing: str) -> str:
-    if _TALL.search(printed):
-        return rf"\left{opening}{printed}\right{closing}"
-    return opening + printed + closing
+def is_tall(latex: str) -> bool:
+    return bool(_TALL.search(latex))
 
 
 class LatexPrinter(Printer):
@@ -82,8 +85,13 @@ class LatexPrinter(Printer):
                 return Level.PRODUCT
         return super().level(node)
 
+    def fenced(self, opening: str, printed: str, closing: str) -> str:
+        if is_tall(printed):
+            return rf"\left{opening}{printed}\right{closing}"
+        return opening + printed + closing
+
     def bracket(self, printed: str) -> str:
-        return _fenced("(", printed, ")")
+        return self.fenced("(", printed, ")")
 
     def sign(self, sign: str) -> str:
         return _SIGNS.get(sign, sign)
@@ -130,9 +138,12 @@ class LatexPrinter(Printer):
             is_open = i < len(node.factors) and reaches_right(factor)
             part = self.at_least(Level.ATOM if is_open else Level.PRODUCT, factor)
             if previous:
-                printed += r" \cdot " if self.needs_dot(previous, factor, part) else " "
+                printed += self.times(previous, factor, part)
             printed, previous = printed + part, factor
         return printed
+
+    def times(self, previous: Node, factor: Node, printed: str) -> str:
+        return r" \cdot " if self.needs_dot(previous, factor, printed) else " "
 
     def needs_dot(self, previous: Node, factor: Node, printed: str) -> bool:
         """Whether two factors side by side could be misread as a number or as a log's argument."""
@@ -141,7 +152,9 @@ class LatexPrinter(Printer):
         if isinstance(factor, tree.Log | tree.Big):
             return False
         is_open = self.level(previous) == Level.PRODUCT and not isinstance(previous, tree.Big)
-        is_mixed_number = isinstance(previous, tree.Number) and printed.startswith(r"\frac")
+        is_mixed_number = isinstance(previous, tree.Number | tree.Div) and printed.startswith(
+            r"\frac"
+        )
         return is_open or is_mixed_number or printed[0].isdigit()
 
     def div(self, node: tree.Div) -> str:
@@ -165,8 +178,8 @@ class LatexPrinter(Printer):
         if node.base and node.base != E:
             name += f"_{{{self(node.base)}}}"
         argument = self(node.argument)
-        is_bare = self.level(node.argument) >= Level.POWER and argument[0] != "("
-        if is_bare and not argument.startswith(r"\left("):
+        is_bracketed = argument.startswith(("(", r"\left(", r"\big"))
+        if self.level(node.argument) >= Level.POWER and not is_bracketed:
             return f"{name} {argument}"
         return name + self.bracket(argument)
 
@@ -176,10 +189,13 @@ class LatexPrinter(Printer):
         if len(rows) == len(node.items) and is_flat and all(len(r.items) <= 10 for r in rows):
             body = r" \\ ".join(" & ".join(map(self, row.items)) for row in rows)
             return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+        return self.in_line(node)
+
+    def in_line(self, node: tree.Items) -> str:
         if not node.brackets:
             return self.listed(node.items)
         opening, closing = (r"\{", r"\}") if node.brackets == "{}" else tuple(node.brackets)
-        return _fenced(opening, self.listed(node.items), closing)
+        return self.fenced(opening, self.listed(node.items), closing)
 
     def apply(self, node: tree.Apply) -> str:
         name = node.head.text if isinstance(node.head, tree.Name) else ""
@@ -192,9 +208,9 @@ class LatexPrinter(Printer):
             case "binomial", (top, bottom):
                 return rf"\binom{{{self(top)}}}{{{self(bottom)}}}"
             case _, (inside,) if name in _FENCES:
-                return _fenced(_FENCES[name][0], self(inside), _FENCES[name][1])
+                return self.fenced(_FENCES[name][0], self(inside), _FENCES[name][1])
         opening, closing = "[]" if node.brackets == "[]" else "()"
-        return (_HEADS.get(name) or self(node.head)) + _fenced(
+        return (_HEADS.get(name) or self(node.head)) + self.fenced(
             opening, self.arguments(node), closing
         )
 
@@ -236,7 +252,7 @@ class LatexPrinter(Printer):
         return rf"\begin{{cases}} {body} \end{{cases}}"
 
     def quantity(self, node: tree.Quantity) -> str:
-        return rf"{self(node.value)} \text{{ {node.unit}}}"
+        return rf"{self(node.value)} \text{{ {self.unit(node)}}}"
 
 
 to_latex = LatexPrinter()

@@ -18,6 +18,11 @@ class TextPrinter(Printer):
     def separator(self, sign: str) -> str:
         return sign
 
+    def relation(self, node: tree.Relation) -> str:
+        return (
+            ": ".join(map(self, node.operands)) if node.signs == (":",) else super().relation(node)
+        )
+
     def number(self, node: tree.Number) -> str:
         return node.text
 
@@ -104,7 +109,7 @@ class TextPrinter(Printer):
         return f"piecewise({self.listed(tree.Items(pair) for pair in pairs)})"
 
     def quantity(self, node: tree.Quantity) -> str:
-        return f"{self(node.value)} {node.unit}"
+        return f"{self(node.value)} {self.unit(node)}"
 
 
 to_text = TextPrinter()

@@ -79,6 +79,9 @@ class Printer(ABC):
             self.separator(sign) + part for sign, part in zip(node.separators, rest, strict=True)
         )
 
+    def unit(self, node: tree.Quantity) -> str:
+        return node.unit.removesuffix("s") if node.value == tree.Number("1") else node.unit
+
     def listed(self, nodes: Iterable[Node]) -> str:
         return ", ".join(map(self, nodes))
 
