@@ -54,10 +54,9 @@ _MOST_HARD_CASES = 4
 def decide(claim: Node, given: Sequence[Node], base: Node, thorough: bool) -> Verdict | None:
     """None if the claim is not linear."""
     try:
-        statement = read_statement(claim, given, base)
+        return decide_statement(read_statement(claim, given, base), thorough)
     except NotLinear:
         return None
-    return decide_statement(statement, thorough)
 
 
 def decide_statement(statement: Statement, thorough: bool) -> Verdict:

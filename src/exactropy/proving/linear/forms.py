@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from flint import fmpq
+
 Rational = int | Fraction
 
 # Coefficients, none zero. A positive key is the set whose joint entropy is meant, `CONSTANT` is
@@ -75,6 +77,14 @@ def quotient(numerator: Rational, denominator: Rational) -> Rational:
     """A whole number stays an `int`, which is many times faster than a `Fraction`."""
     ratio = Fraction(numerator, denominator)
     return ratio.numerator if ratio.denominator == 1 else ratio
+
+
+def to_flint(number: Rational) -> fmpq:
+    return fmpq(number.numerator, number.denominator)
+
+
+def from_flint(number: fmpq) -> Rational:
+    return quotient(int(number.p), int(number.q))
 
 
 def union(sets: Iterable[int]) -> int:

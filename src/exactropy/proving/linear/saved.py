@@ -8,9 +8,12 @@ from fractions import Fraction
 from typing import Any
 
 from exactropy.errors import InputError
+from exactropy.proving.linear.reading.faults import NotLinear
 from exactropy.proving.linear.reading.statement import Statement, read_statement
+from exactropy.proving.linear.verifier import InvalidProof
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Node
 
 VERSION = 1
 
@@ -36,11 +39,17 @@ def statement_of(data: Mapping[str, Any], *other_keys: str) -> Statement:
     if data.get("version") != VERSION:
         found = f"{data.get('version')!r:.20}"
         raise Malformed(f"the certificate has version {found}; this exactropy reads {VERSION}")
-    claim, given, base, *_ = fields(
-        data, "claim", "given", "base", "format", "version", *other_keys
-    )
-    assumptions = [parse(text(assumption)) for assumption in listed(given)]
-    return read_statement(parse(text(claim)), assumptions, parse(text(base)))
+    fields(data, "format", "version", "claim", "given", "base", *other_keys)
+    try:
+        return read_statement(*stated(data))
+    except NotLinear as fault:
+        raise InvalidProof(fault.cause) from None
+
+
+def stated(data: Mapping[str, Any]) -> tuple[Node, list[Node], Node]:
+    """The claim, the assumptions and the base."""
+    given = [parse(text(assumption)) for assumption in listed(data.get("given"))]
+    return parse(text(data.get("claim"))), given, parse(text(data.get("base")))
 
 
 def fields(data: object, *keys: str) -> list[Any]:

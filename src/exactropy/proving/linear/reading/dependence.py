@@ -9,10 +9,10 @@ from itertools import combinations, pairwise
 from exactropy.errors import InputError
 from exactropy.proving.linear.forms import Information, members, union
 from exactropy.proving.linear.reading.faults import NotLinear
-from exactropy.proving.linear.reading.names import called, is_name
+from exactropy.proving.linear.reading.names import called
 from exactropy.proving.linear.reading.vocabulary import Vocabulary
 from exactropy.proving.linear.structures import Network, Structure
-from exactropy.syntax.tree import Add, Apply, Items, Mul, Name, Neg, Node, Relation, Subscript
+from exactropy.syntax.tree import Apply, Mul, Name, Node, Relation, Subscript
 
 # An `Information` here is one that vanishes, where its groups overlap and so make no network.
 Dependence = Structure | Information
@@ -29,47 +29,14 @@ def read_dependence(node: Node, vocabulary: Vocabulary) -> list[Dependence] | No
             if vocabulary.is_variable(left) or vocabulary.is_variable(right):
                 name, formula = (left, right) if vocabulary.is_variable(left) else (right, left)
                 return list(vocabulary.define(vocabulary.group([name]), formula))
-            return None
-    groups, signs = _segments(node)
-    if set(signs) == {"->"}:
-        return _chain([vocabulary.group(group) for group in groups], node, vocabulary)
-    if signs[:1] == ["⊥"] and set(signs[:-1]) <= {"⊥"} and signs[-1] in ("⊥", "|"):
-        sets = [vocabulary.group(group) for group in groups]
-        given = sets.pop() if signs[-1] == "|" else 0
-        return _independent(sets, given)
+        case Relation(groups, signs) if set(signs) == {"->"}:
+            return _chain([vocabulary.group([group]) for group in groups], node)
+        case Relation(groups, signs) if set(signs) == {"⊥"}:
+            return _independent([vocabulary.group([group]) for group in groups], 0)
+        case Relation((Relation(groups, signs), condition), ("|",)) if set(signs) == {"⊥"}:
+            given = vocabulary.group([condition])
+            return _independent([vocabulary.group([group]) for group in groups], given)
     return None
-
-
-def rewrite_dashes(node: Node) -> Node:
-    """As a whole statement, `X - Y - Z` is the Markov chain `X -> Y -> Z`."""
-    if isinstance(node, Add) and len(node.terms) > 2:
-        first, *rest = node.terms
-        links = [first, *(term.operand for term in rest if isinstance(term, Neg))]
-        if len(links) == len(node.terms) and all(
-            is_name(n) or isinstance(n, Items | Mul) for n in links
-        ):
-            return Relation(tuple(links), ("->",) * len(rest), span=node.span)
-    return node
-
-
-def _segments(node: Node) -> tuple[list[list[Node]], list[str]]:
-    """The lists between the signs, as they were written: a comma binds loosest in the tree."""
-    if isinstance(node, Relation):
-        parts, joints = node.operands, node.signs
-    elif isinstance(node, Items) and not node.brackets:
-        parts, joints = node.items, (",",) * (len(node.items) - 1)
-    else:
-        return [[node]], []
-    groups, signs = _segments(parts[0])
-    for joint, part in zip(joints, parts[1:], strict=True):
-        later_groups, later_signs = _segments(part)
-        if joint == ",":
-            groups[-1] += later_groups.pop(0)
-        else:
-            signs.append(joint)
-        groups += later_groups
-        signs += later_signs
-    return groups, signs
 
 
 def _call(node: Apply, vocabulary: Vocabulary) -> list[Dependence]:
@@ -80,7 +47,7 @@ def _call(node: Apply, vocabulary: Vocabulary) -> list[Dependence]:
     lists = parts if len(parts) > 1 else [(argument,) for argument in main.arguments]
     groups = [vocabulary.group(names) for names in lists]
     if called(node) == "markov" and not conditions:
-        return _chain(groups, node, vocabulary)
+        return _chain(groups, node)
     if len(groups) < 2 or len(conditions) > 1 or called(node) == "markov":
         hint = "Write independent(X, Y, Z), independent(X, Y | Z) or markov(X, Y, Z)."
         raise InputError(f"{called(node)} has the wrong arguments", node.span, hint)
@@ -97,7 +64,7 @@ def _independent(groups: Sequence[int], given: int) -> list[Dependence]:
     return [Information(union(groups[:i]), groups[i], given) for i in range(1, len(groups))]
 
 
-def _chain(groups: Sequence[int], node: Node, vocabulary: Vocabulary) -> list[Dependence]:
+def _chain(groups: Sequence[int], node: Node) -> list[Dependence]:
     if len(groups) < 3:
         hint = "Write a chain as X -> Y -> Z, and a graph as network(A -> C, B -> C)."
         raise NotLinear(node, "is too short for a Markov chain", hint)

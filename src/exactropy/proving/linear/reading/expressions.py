@@ -18,6 +18,7 @@ from exactropy.proving.linear.forms import (
     combine,
     difference,
     entropy,
+    from_flint,
     quotient,
     scaled,
     union,
@@ -57,20 +58,29 @@ class Extremum(NamedTuple):
 Expression = Form | Extremum
 
 
+class Side(NamedTuple):
+    """A linear side of a comparison as it was written, so that a proof can use the same words."""
+
+    form: Form
+    node: Node
+    summands: tuple[Form, ...]
+
+
 class ExpressionReader:
     def __init__(self, vocabulary: Vocabulary, base: Node) -> None:
         self.vocabulary, self.base = vocabulary, base
-        # How the user wrote each side, so that a proof can start and end with those words.
-        self.written: list[tuple[Form, Node]] = []
+        self.written: list[Side] = []
         if base != E and self._rational(base) <= 1:
             raise NotLinear(base, "is not a base above 1")
 
     def side(self, node: Node) -> Expression:
-        expression = self._read(node)
+        terms = [self._read(term) for term in (node.terms if isinstance(node, Add) else [node])]
+        expression = _sum(terms, node)
         if isinstance(expression, dict):
             for coefficient in expression.values():
                 _bounded(coefficient, node)
-            self.written.append((expression, node))
+            summands = tuple(term for term in terms if isinstance(term, dict))
+            self.written.append(Side(expression, node, summands))
         return expression
 
     def _read(self, node: Node) -> Expression:
@@ -204,7 +214,7 @@ def _literal(text: str, node: Node) -> Rational:
         return int(text)
     value = from_decimal(text)
     COEFFICIENT_DIGITS.enforce(value.height_bits() * 3 // 10, node.span)
-    return quotient(int(value.p), int(value.q))
+    return from_flint(value)
 
 
 def _digits(value: Rational) -> int:

@@ -73,7 +73,7 @@ def separate_letters(trees: Sequence[Node]) -> list[Node]:
     """
     lists = [found for tree in trees for found in variable_lists(tree)]
     items = [item for found in lists for item in _items(found)]
-    words = {_letters(name) for item in items for name in names_in(item) if isinstance(name, Name)}
+    words = {_letters(name) for item in items for name in names_in(item)}
     words.discard(())
     apart = any(
         len(word) > 1
@@ -93,9 +93,10 @@ def _items(node: Node) -> Iterator[Node]:
         yield from _items(child) if isinstance(child, Items | Relation) else [child]
 
 
-def _letters(name: Name) -> tuple[str, ...]:
-    is_capitals = re.fullmatch(f"(?:{_LETTER})+", name.text)
-    return tuple(re.findall(_LETTER, name.text)) if is_capitals else ()
+def _letters(name: Node) -> tuple[str, ...]:
+    """The capitals of a name, each with its number; none if it has other letters."""
+    text = (name.text if isinstance(name, Name) else to_text(name)).replace("_", "")
+    return tuple(re.findall(_LETTER, text)) if re.fullmatch(f"(?:{_LETTER})+", text) else ()
 
 
 def _separated(node: Node, apart: bool, listed: bool = False) -> Node:

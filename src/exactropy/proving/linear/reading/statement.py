@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from itertools import chain, pairwise, product
 from math import prod
 
-from exactropy.proving.linear.forms import CONSTANT, Form, Information, as_information, quotient
+from exactropy.proving.linear.forms import CONSTANT, Information, as_information, quotient
 from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
-from exactropy.proving.linear.reading.dependence import Dependence, read_dependence, rewrite_dashes
+from exactropy.proving.linear.reading.dependence import Dependence, read_dependence
 from exactropy.proving.linear.reading.expressions import (
     CASES,
     Expression,
     ExpressionReader,
     Extremum,
+    Side,
     pieces,
 )
 from exactropy.proving.linear.reading.faults import NotLinear
+from exactropy.proving.linear.reading.idioms import standardised
 from exactropy.proving.linear.reading.names import separate_letters
 from exactropy.proving.linear.reading.unrolling import unroll
 from exactropy.proving.linear.reading.vocabulary import Definition, Vocabulary
@@ -44,14 +46,14 @@ class Statement:
     definitions: tuple[Definition, ...]
     cases: tuple[Case, ...]
     sides: tuple[tuple[Expression, Node], ...]
-    written: tuple[tuple[Form, Node], ...]
+    written: tuple[Side, ...]
     unread: tuple[NotLinear, ...]
     disjunctive: frozenset[int]
 
 
 def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
     """Raise `NotLinear` if the claim is not a linear one."""
-    claim, *given = separate_letters([rewrite_dashes(unroll(claim)), *map(_written_out, given)])
+    claim, *given = separate_letters([unroll(standardised(claim)), *map(_written_out, given)])
     vocabulary = Vocabulary([claim, *given])
     reader = _Reader(vocabulary, base)
     denials = reader.alternatives(claim, False, DENIAL)
@@ -85,7 +87,7 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
 
 def _written_out(assumption: Node) -> Node:
     try:
-        return rewrite_dashes(unroll(assumption))
+        return unroll(standardised(assumption))
     except NotLinear:
         return assumption
 

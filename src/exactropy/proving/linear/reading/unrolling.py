@@ -94,25 +94,27 @@ class _Unroller:
                 written.append(self.node(item, indices))
             elif written and i + 1 < len(items):
                 last = self.node(next(rest)[1], indices)
-                self._fill(written, last, _direction(items[i - 1], items[i + 1]), item)
+                shown = _stride(items[max(0, i - 3) : i])
+                self._fill(written, last, shown, _direction(items[i - 1], items[i + 1]), item)
             else:
                 raise NotLinear(item, "needs a term on each side")
         return written
 
-    def _fill(self, written: list[Node], last: Node, direction: int, dots: Node) -> None:
+    def _fill(
+        self, written: list[Node], last: Node, shown: int, direction: int, dots: Node
+    ) -> None:
         """Continue the progression that `written` ends with, as far as `last`."""
         distance = _distance(written[-1], last)
         if distance is None:
             raise NotLinear(dots, "stands between terms that do not differ by a whole number")
-        known = _distance(written[-2], written[-1]) if len(written) > 1 else None
-        stride = known or direction or (1 if distance >= 0 else -1)
+        stride = shown or direction or (1 if distance >= 0 else -1)
         if distance % stride or (distance * stride < 0 and not direction):
             raise NotLinear(dots, "does not lead to the term after it")
         before = written.pop()
         for shift in self._counted(range(0, distance + (1 if stride > 0 else -1), stride), dots):
             written.append(_shifted(before, last, shift))
         # `X_1, X_2, ..., X_{i-1}` is shorter than it looks for small i.
-        for _ in range(-distance // stride - 1):
+        for _ in range(-distance // stride - 1 if shown else 0):
             if written and _distance(written[-1], before) is not None:
                 written.pop()
 
@@ -136,6 +138,11 @@ def _whole_number(node: Node, indices: _Indices) -> int | None:
                 total = sum(values) if isinstance(node, Add) else prod(values)
                 return total if abs(total) < 10**9 else None
     return None
+
+
+def _stride(leading: Sequence[Node]) -> int:
+    """The step between the last two terms, unless the first of them ends an earlier ellipsis."""
+    return 0 if len(leading) < 2 or Dots() in leading else _distance(*leading[-2:]) or 0
 
 
 def _direction(first: Node, last: Node) -> int:

@@ -14,6 +14,7 @@ from exactropy.proving.linear.problem import Case
 from exactropy.proving.linear.reading.statement import Statement
 from exactropy.proving.linear.refuting.assignments import batches
 from exactropy.proving.linear.refuting.constructions import constructed
+from exactropy.proving.linear.refuting.gradients import optimised
 from exactropy.proving.linear.refuting.mixtures import Mixture
 from exactropy.proving.linear.refuting.palettes import (
     Palette,
@@ -53,6 +54,7 @@ class Candidates:
 
     def further(self) -> Iterator[Witness]:
         yield from self._assigned(further_palettes(len(self._screen.blocks)))
+        yield from self._screened(optimised(self._screen))
         yield from self._constructed(_CONSTRUCTION_EFFORT)
 
     def _assigned(self, palettes: Iterable[Palette]) -> Iterator[Witness]:
@@ -65,12 +67,14 @@ class Candidates:
             yield mixed
 
     def _constructed(self, effort: int) -> Iterator[Witness]:
-        sets = self._screen.sets
-        for _ in range(effort // (_CONSTRUCTED_AT_ONCE * max(len(sets), 5))):
-            witnesses = list(islice(self._constructions, _CONSTRUCTED_AT_ONCE))
-            tables = (witness.draws[0][0] for witness in witnesses)
+        for _ in range(effort // (_CONSTRUCTED_AT_ONCE * max(len(self._screen.sets), 5))):
+            yield from self._screened(islice(self._constructions, _CONSTRUCTED_AT_ONCE))
+
+    def _screened(self, witnesses: Iterable[Witness]) -> Iterator[Witness]:
+        if batch := list(witnesses):
+            sets, tables = self._screen.sets, (witness.draws[0][0] for witness in batch)
             entropies = np.array([[rough_entropy(marginal(t, s)) for s in sets] for t in tables])
-            yield from (witnesses[row] for row in self._screen.promising(entropies))
+            yield from (batch[row] for row in self._screen.promising(entropies))
 
 
 def _known_in_bits(statement: Statement) -> dict[int, float]:

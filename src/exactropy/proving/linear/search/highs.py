@@ -6,12 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from exactropy.proving.linear.forms import Rational
-
-Column = Mapping[int, Rational | float]
+from exactropy.proving.linear.forms import Form
 
 _SECONDS = 20.0
-_INTERIOR_POINT_FROM_ROWS = 400
 
 
 class Solution:
@@ -26,15 +23,20 @@ class Solution:
         return dict(zip(self._rows, map(float, ray), strict=True)) if exists else {}
 
 
-def minimise(columns: Sequence[Column], costs: Sequence[float], target: Column) -> Solution:
-    """The cheapest non-negative weights that make the columns add up to `target`."""
+def minimise(
+    columns: Sequence[Form],
+    costs: Sequence[float],
+    target: Form,
+    floors: Mapping[int, float] | None = None,
+) -> Solution:
+    """The cheapest weights that make the columns sum to `target`, each at least 0 or its floor."""
     import highspy
 
     rows = {key: i for i, key in enumerate(set(target).union(*columns))}
     program = highspy.HighsLp()
     program.num_col_, program.num_row_ = len(columns), len(rows)
     program.col_cost_ = costs
-    program.col_lower_ = [0.0] * len(columns)
+    program.col_lower_ = [floors.get(j, 0.0) if floors else 0.0 for j in range(len(columns))]
     program.col_upper_ = [highspy.kHighsInf] * len(columns)
     program.row_lower_ = program.row_upper_ = [float(target.get(key, 0)) for key in rows]
     matrix = program.a_matrix_

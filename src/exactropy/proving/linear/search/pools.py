@@ -21,6 +21,7 @@ Pool = Collection[Information]
 _FEW_BLOCKS = 4
 _WIDEST_WINDOW = 5
 _MOST_PAIRED = 600
+_MOST_LEADING = 4
 _LARGEST_POOL = 20_000
 
 
@@ -32,8 +33,11 @@ def partial_pools(case: Case) -> Iterator[Pool]:
         yield over_blocks(tuple(blocks))
     else:
         yield from _bounded(_growing(case, sets, blocks), len(blocks))
-    if case.structures and (finest := complete_blocks(case)) != blocks[:_FEW_BLOCKS]:
+    finest = complete_blocks(case)
+    if case.structures and finest != blocks[:_FEW_BLOCKS]:
         yield from _bounded(_structural(case, sets), len(finest))
+    if len(blocks) > _FEW_BLOCKS and len(sets) <= _MOST_PAIRED:
+        yield from _bounded(_reordered(case, sets, blocks), len(finest))
 
 
 def complete_pool(case: Case) -> Pool:
@@ -145,6 +149,18 @@ def _chain_rule(sets: Collection[int], blocks: Sequence[int]) -> Pool:
             nested = ((a, b) for a, b in combinations(conditions, 2) if not a & ~b)
             pool.update(Information(block, larger ^ given, given) for given, larger in nested)
     return pool
+
+
+def _reordered(case: Case, sets: set[int], blocks: list[int]) -> Iterator[Pool]:
+    """The chain rule in other orders: backwards, a large set first, or two sequences merged."""
+    half = len(blocks) // 2
+    merged = sorted(blocks, key=lambda block: (blocks.index(block) - half) % (len(blocks) - half))
+    orders = [blocks, blocks[::-1], merged, merged[::-1]]
+    for large in sorted(sets, key=int.bit_count, reverse=True)[:_MOST_LEADING]:
+        orders += [sorted(order, key=lambda block: not block & large) for order in orders[:2]]
+    pool = {quantity for order in orders for quantity in _chain_rule(sets, order)}
+    reached = sets.union(*(quantity.form() for quantity in pool))
+    yield {*pool, *_rewrites(case, reached), *_definitions(case)}
 
 
 def _nearly_within(sets: set[int]) -> Iterator[Information]:

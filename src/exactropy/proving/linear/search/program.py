@@ -6,16 +6,21 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from flint import fmpq, fmpq_mat
+
+from exactropy.exact.simplex import Farkas, nonnegative_solution
 from exactropy.proving.linear.forms import (
     CONSTANT,
     Form,
     Information,
     Rational,
     combine,
+    from_flint,
     quotient,
     scaled,
+    to_flint,
 )
 from exactropy.proving.linear.problem import Case, Constraint
 from exactropy.proving.linear.search.highs import Solution, minimise
@@ -23,9 +28,14 @@ from exactropy.proving.linear.verifier import Contradiction
 
 # The row that makes the weights of the strict inequalities, 1 > 0 among them, add up to 1.
 _STRICT = -(1 << 62)
+_TARGET: Form = {_STRICT: 1}
 _NEGLIGIBLE = 1e-9
 _LARGEST_DENOMINATOR = 100_000
-_MOST_EXACT_ROWS = 300
+_MOST_REFINEMENTS = 8
+_LARGEST_CORRECTION = 1000
+_MOST_SIMPLEX_ENTRIES, _MOST_SOLVED_ENTRIES = 10_000, 1_000_000
+
+_Weights = dict[int, Rational]
 
 
 class _Column(NamedTuple):
@@ -52,82 +62,92 @@ class Program:
             *_quantity_columns(case, pool),
             _Column({CONSTANT: 1, _STRICT: 1}, None),
         ]
+        self._forms = [column.form for column in self._columns]
 
     def contradiction(self) -> Contradiction | None:
         """A contradiction of small total weight, if floats can find one."""
         if not self._can_cancel():
             return None
-        solution = self._solution
-        if not solution.feasible:
-            return None
-        support = {j: x for j, x in enumerate(solution.values) if x > _NEGLIGIBLE}
-        weights = self._rounded(support) or self._exact(list(support))
+        weights = self._refined(self._solution) if self._solution.feasible else None
         return self._assembled(weights) if weights else None
 
     def settled(self) -> Contradiction | bool:
         """Decide exactly: a contradiction, True if there is certainly none, False if too large."""
         if self._is_separated_by(self._solution.ray()):
             return True
-        if len(self._rows(self._columns)) > _MOST_EXACT_ROWS:
+        rows = _matrix([*self._forms, _TARGET], _MOST_SIMPLEX_ENTRIES)
+        if not rows:
             return False
-        weights = self._exact(range(len(self._columns)))
-        return self._assembled(weights) if weights else True
+        answer = nonnegative_solution([row[:-1] for row in rows], [row[-1] for row in rows])
+        if isinstance(answer, Farkas):
+            return True
+        return self._assembled({j: from_flint(weight) for j, weight in answer.weights.items()})
 
     def shortfall(self, variables: int) -> float:
         """The least multiple of H(variables) that would have to be granted for a contradiction."""
-        forms = [*(column.form for column in self._columns), {variables: -1}]
-        solution = minimise(forms, [0.0] * len(self._columns) + [1.0], {_STRICT: 1})
+        costs = [0.0] * len(self._forms) + [1.0]
+        solution = minimise([*self._forms, {variables: -1}], costs, _TARGET)
         return solution.values[-1] if solution.feasible else float("inf")
 
     @cached_property
     def _solution(self) -> Solution:
-        costs = [column.cost for column in self._columns]
-        return minimise([column.form for column in self._columns], costs, {_STRICT: 1})
+        return minimise(self._forms, [column.cost for column in self._columns], _TARGET)
 
     def _can_cancel(self) -> bool:
         """A quick test: each term of some strict constraint has a term of the other sign."""
-        signs = {(key, c > 0) for column in self._columns for key, c in column.form.items()}
+        signs = {(key, c > 0) for form in self._forms for key, c in form.items()}
         return any(
-            all(key == _STRICT or (key, c < 0) in signs for key, c in column.form.items())
-            for column in self._columns
-            if _STRICT in column.form
+            all(key == _STRICT or (key, c < 0) in signs for key, c in form.items())
+            for form in self._forms
+            if _STRICT in form
         )
 
-    def _rounded(self, support: dict[int, float]) -> dict[int, Rational] | None:
-        """The nearest simple fractions, with the first constraint as it was written."""
-        first = min(support)
-        unit = support[first] * abs(float(self._columns[first].weight)) or support[first]
-        weights = {j: _simple(x / unit) for j, x in support.items()}
-        total = combine((weight, self._columns[j].form) for j, weight in weights.items())
-        return weights if total.keys() == {_STRICT} else None
+    def _refined(self, solution: Solution) -> _Weights | None:
+        """Round the weights, or solve for them exactly on the same columns.
 
-    def _exact(self, chosen: Sequence[int]) -> dict[int, Rational] | None:
-        from flint import fmpq
+        What is left over may be too small for floats to have seen, as with a coefficient of
+        1 + 1e-20: then magnify it, and solve for a correction.
+        """
+        unit = next(x for x in solution.values if x > _NEGLIGIBLE)
+        weights = _rounded(x / unit for x in solution.values)
+        for _ in range(_MOST_REFINEMENTS):
+            residual = combine((-weight, self._forms[j]) for j, weight in weights.items())
+            if residual.pop(_STRICT, 0) >= 0 or min(weights.values()) < 0:
+                return None
+            if not residual:
+                return weights
+            if exact := self._solved_on(sorted(weights)):
+                return exact
+            size = max(map(abs, residual.values()))
+            floors = {j: -float(min(w / size, _LARGEST_CORRECTION)) for j, w in weights.items()}
+            costs = [column.cost for column in self._columns]
+            correction = minimise(self._forms, costs, scaled(quotient(1, size), residual), floors)
+            if not correction.feasible:
+                return None
+            weights = combine([(1, weights), (size, _rounded(correction.values))])
+        return None
 
-        from exactropy.exact.simplex import Feasible, nonnegative_solution
-
-        columns = [self._columns[j] for j in chosen]
-        keys = self._rows(columns)
-        if len(keys) > _MOST_EXACT_ROWS:
+    def _solved_on(self, chosen: Sequence[int]) -> _Weights | None:
+        rows = _matrix([*(self._forms[j] for j in chosen), _TARGET], _MOST_SOLVED_ENTRIES)
+        if not rows:
             return None
-        rows: dict[int, list[Any]] = {key: [0] * len(columns) for key in keys}
-        for j, column in enumerate(columns):
-            for key, coefficient in column.form.items():
-                rows[key][j] = fmpq(coefficient.numerator, coefficient.denominator)
-        answer = nonnegative_solution(list(rows.values()), [fmpq(key == _STRICT) for key in keys])
-        if not isinstance(answer, Feasible):
-            return None
-        return {chosen[j]: quotient(int(w.p), int(w.q)) for j, w in answer.weights.items()}
+        reduced, rank = fmpq_mat(rows).rref()
+        weights = {}
+        for row in reduced.tolist()[:rank]:
+            pivot = next(j for j, entry in enumerate(row) if entry)
+            if pivot == len(chosen) or row[-1] < 0:
+                return None
+            weights[chosen[pivot]] = from_flint(row[-1])
+        return weights
 
     def _is_separated_by(self, ray: dict[int, float]) -> bool:
         """Farkas: whether the ray, rounded, has the target on one side and no column there."""
         with suppress(ZeroDivisionError, KeyError):
             y = {key: _simple(x / ray[_STRICT]) for key, x in ray.items()}
-            forms = (column.form.items() for column in self._columns)
-            return all(sum(y[key] * c for key, c in form) <= 0 for form in forms)
+            return all(sum(y[key] * c for key, c in form.items()) <= 0 for form in self._forms)
         return False
 
-    def _assembled(self, weights: dict[int, Rational]) -> Contradiction:
+    def _assembled(self, weights: _Weights) -> Contradiction:
         constraints, inequalities, vanishing = [], [], []
         for j in sorted(j for j, weight in weights.items() if weight):
             _, source, weight, vanishes = self._columns[j]
@@ -138,9 +158,22 @@ class Program:
                 (vanishing if vanishes else inequalities).append((weight, source))
         return Contradiction(tuple(constraints), tuple(inequalities), tuple(vanishing))
 
-    @staticmethod
-    def _rows(columns: Iterable[_Column]) -> list[int]:
-        return list({_STRICT}.union(*(column.form for column in columns)))
+
+def _matrix(forms: Sequence[Form], most_entries: int) -> list[list[fmpq]] | None:
+    """The forms as the columns of a dense matrix, unless that would be too large."""
+    keys = set().union(*forms)
+    if len(keys) * len(forms) > most_entries:
+        return None
+    rows = {key: [fmpq(0)] * len(forms) for key in keys}
+    for j, form in enumerate(forms):
+        for key, coefficient in form.items():
+            rows[key][j] = to_flint(coefficient)
+    return list(rows.values())
+
+
+def _rounded(values: Iterable[float]) -> _Weights:
+    near = ((j, _simple(x)) for j, x in enumerate(values) if abs(x) > _NEGLIGIBLE)
+    return {j: weight for j, weight in near if weight}
 
 
 def _constraint_columns(constraints: Iterable[Constraint]) -> Iterable[_Column]:

@@ -20,7 +20,7 @@ from exactropy.proving.linear.forms import (
 from exactropy.proving.linear.problem import COPY, DENIAL, NOTATION, Case
 from exactropy.proving.linear.reading.statement import Statement
 from exactropy.proving.linear.verifier import Contradiction
-from exactropy.proving.linear.writing.routes import Route, tidy_route
+from exactropy.proving.linear.writing.routes import Line, Route, tidy_route
 from exactropy.proving.linear.writing.terms import Notation, Terms, times, ungrouped
 from exactropy.syntax.build import ZERO, add, relate, subtract
 from exactropy.syntax.derivation import Block, Chain, Phrase, Step
@@ -102,7 +102,8 @@ class Argument:
     def blocks(self) -> list[Block]:
         if not self._moves:
             return [self._expansion()]
-        route = tidy_route(self._low, self._high, [scaled(m.weight, m.form) for m in self._moves])
+        low, high = (Line(form, self.notation.terms(form)) for form in (self._low, self._high))
+        route = tidy_route(low, high, [scaled(move.weight, move.form) for move in self._moves])
         return [self._chain(route)] if route else self._identity()
 
     def _listed(self, proof: Contradiction) -> Iterator[_Move]:
@@ -130,7 +131,7 @@ class Argument:
 
     def _starts_high(self) -> bool:
         """Whether the side that was written first, 0 apart, is the larger one."""
-        sides = (form for form, _ in self._statement.written if form)
+        sides = (side.form for side in self._statement.written if side.form)
         first = next((form for form in sides if form is self._high or form is self._low), None)
         return first is self._high if first else bool(self._high)
 

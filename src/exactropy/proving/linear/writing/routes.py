@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from exactropy.proving.linear.forms import Form, combine, scaled
-from exactropy.proving.linear.writing.terms import Terms, grouped
+from exactropy.proving.linear.writing.terms import Terms, grouped, merged
 
 # Past these sizes a chain is harder to follow than one identity.
 _MOST_STEPS = 40
@@ -40,8 +40,9 @@ class Route(NamedTuple):
         return max(clutter) - max(clutter[0], clutter[-1])
 
 
-def tidy_route(low: Form, high: Form, changes: Sequence[Form]) -> Route | None:
-    """An order in which the `changes` lead from `low` to `high` by readable lines, if any."""
+def tidy_route(start: Line, end: Line, changes: Sequence[Form]) -> Route | None:
+    """An order in which the `changes` lead from `start` to `end` by readable lines, if any."""
+    low, high = start.form, end.form
     is_mixed = any(len(f) > _MOST_MIXED_TERMS and min(f.values()) < 0 for f in (low, high))
     size = len(changes) * max(len(low), len(high))
     if is_mixed or len(changes) > _MOST_STEPS or size > _MOST_TERMS:
@@ -50,12 +51,13 @@ def tidy_route(low: Form, high: Form, changes: Sequence[Form]) -> Route | None:
     order = min(orders, key=lambda order: sum(map(len, _forms(low, changes, order))))
     if max(map(len, _forms(low, changes, order))) > max(len(low), len(high)) + _MOST_MIXED_TERMS:
         return None
-    route = _route(low, high, changes, order)
-    if route.excess > 0 and len(changes) <= _MOST_STEPS_TO_SEARCH:
-        route = _route(low, high, changes, _tidiest(low, changes))
-    subtracted = max(line.clutter - len(line.terms) for line in route.lines)
-    is_knotty = subtracted > _TOLERATED_CLUTTER and len(changes) > _MOST_STEPS_TO_SEARCH
-    return None if is_knotty or route.excess > _TOLERATED_CLUTTER else route
+    route = _route(start, end, changes, order)
+    is_short = len(changes) <= _MOST_STEPS_TO_SEARCH
+    if route.excess > 0 and is_short:
+        tidiest = _route(start, end, changes, _tidiest(low, changes))
+        route = min(route, tidiest, key=lambda route: sum(line.clutter for line in route.lines))
+    is_knotty = max(line.clutter - len(line.terms) for line in route.lines) > _TOLERATED_CLUTTER
+    return None if (is_knotty and not is_short) or route.excess > _TOLERATED_CLUTTER else route
 
 
 def _forms(form: Form, changes: Sequence[Form], order: Sequence[int]) -> Iterator[Form]:
@@ -64,13 +66,22 @@ def _forms(form: Form, changes: Sequence[Form], order: Sequence[int]) -> Iterato
         yield (form := combine([(1, form), (1, changes[i])]))
 
 
-def _route(low: Form, high: Form, changes: Sequence[Form], order: tuple[int, ...]) -> Route:
-    """Each line is grouped as much as possible like the one before it, and like the last."""
-    last = grouped(high)
-    lines: list[Line] = []
-    for form in _forms(low, changes, order[:-1]):
-        lines.append(Line(form, grouped(form, [*last, *lines[-1].terms] if lines else last)))
-    return Route(order, [*lines, Line(high, last)])
+def _route(start: Line, end: Line, changes: Sequence[Form], order: tuple[int, ...]) -> Route:
+    """Each line is regrouped in the terms of the one before it, or is a neighbour plus one term."""
+    lines = [start]
+    for i in order[:-1]:
+        form, terms = combine([(1, lines[-1].form), (1, changes[i])]), lines[-1].terms
+        options = (merged(terms, grouped(changes[i])), grouped(form, [*end.terms, *terms]))
+        lines.append(_clearer(*(Line(form, option) for option in options)))
+    lines.append(end)
+    for place in range(len(order) - 1, 0, -1):
+        terms = merged(lines[place + 1].terms, grouped(scaled(-1, changes[order[place]])))
+        lines[place] = _clearer(lines[place], Line(lines[place].form, terms))
+    return Route(order, lines)
+
+
+def _clearer(first: Line, second: Line) -> Line:
+    return second if second.clutter < first.clutter else first
 
 
 def _greedy(form: Form, changes: Sequence[Form]) -> tuple[int, ...]:

@@ -6,19 +6,20 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import combinations
 
-from flint import fmpq
-
 from exactropy.exact.rationals import rational_tree
 from exactropy.proving.linear.forms import (
     CONSTANT,
     Form,
     Information,
     Rational,
+    as_information,
     combine,
     entropy,
     positions,
+    to_flint,
 )
 from exactropy.proving.linear.problem import Constraint, Copy
+from exactropy.proving.linear.reading.expressions import Side
 from exactropy.proving.linear.reading.statement import Statement
 from exactropy.syntax.build import ONE, add, multiply, relate
 from exactropy.syntax.print_text import to_text
@@ -81,15 +82,23 @@ class Notation:
 
     def side(self, form: Form) -> Node:
         """`form` in the user's words, if it is a side of the statement."""
-        written = (node for known, node in self._statement.written if known is form)
-        return next(written, None) or self.formula(form)
+        side = self._written(form)
+        return side.node if side else self.formula(form)
+
+    def terms(self, form: Form) -> Terms:
+        """The entropies and informations that `form` was written with, or else a grouping."""
+        side = self._written(form)
+        return merged(*map(grouped, side.summands if side else [form]))
+
+    def _written(self, form: Form) -> Side | None:
+        return next((side for side in self._statement.written if side.form is form), None)
 
     def constraint(self, constraint: Constraint) -> Node:
         return relate(self.side(constraint.high), constraint.sign, self.side(constraint.low))
 
 
 def number(value: Rational) -> Node:
-    return rational_tree(fmpq(value.numerator, value.denominator))
+    return rational_tree(to_flint(value))
 
 
 def times(weight: Rational, node: Node) -> Node:
@@ -101,10 +110,22 @@ def ungrouped(form: Form) -> Terms:
     return {entropy(key): form[key] for key in keys}
 
 
+def merged(*sums: Terms) -> Terms:
+    total: Terms = {}
+    for terms in sums:
+        for quantity, weight in terms.items():
+            mirrored = Information(quantity.right, quantity.left, quantity.given)
+            known = mirrored if mirrored in total else quantity
+            total[known] = total.get(known, 0) + weight
+    return {quantity: weight for quantity, weight in total.items() if weight}
+
+
 def grouped(form: Form, familiar: Collection[Information] = ()) -> Terms:
     """Gather joint entropies into conditional entropies and informations, greedily."""
     rest = {key: coefficient for key, coefficient in form.items() if key > 0}
     terms: Terms = {}
+    if not familiar and (single := as_information(rest)):
+        return {single[1]: single[0]}
     known = {_canonical(quantity): quantity for quantity in familiar}
     while len(rest) <= _MOST_SETS_TO_GROUP and (fits := list(_fits(rest))):
         _, weight, best = max(fits, key=lambda fit: (fit[0], _canonical(fit[2]) in known))

@@ -1,0 +1,54 @@
+"""Check saved evidence: a certificate, a counterexample, or a whole answer that holds one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+from exactropy.proving.linear import certificate, refutation
+from exactropy.proving.linear.saved import Malformed, stated
+from exactropy.proving.linear.verifier import InvalidProof
+from exactropy.syntax.tree import Node
+
+_Outcome = Literal["proved", "refuted"]
+
+
+class Finding(NamedTuple):
+    """What the evidence says that it shows; and, unless it does show that, the `fault`."""
+
+    verdict: _Outcome
+    claim: Node
+    given: list[Node]
+    base: Node
+    fault: str | None
+
+
+def examine(data: object) -> Finding:
+    if not isinstance(data, Mapping):
+        raise Malformed("a certificate is a JSON object")
+    evidence = data.get("certificate", data.get("counterexample", data))
+    verdict, check = _checker(evidence)
+    statement = stated(evidence)
+    try:
+        if evidence is not data:
+            _check_cover(data, evidence, verdict)
+        check(evidence)
+    except InvalidProof as error:
+        return Finding(verdict, *statement, error.cause)
+    return Finding(verdict, *statement, None)
+
+
+def _checker(evidence: object) -> tuple[_Outcome, Callable[[Any], object]]:
+    match evidence:
+        case {"format": certificate.FORMAT}:
+            return "proved", certificate.LinearCertificate.from_dict
+        case {"format": refutation.FORMAT}:
+            return "refuted", refutation.load_refutation
+    raise Malformed("this holds no certificate or counterexample of a known format")
+
+
+def _check_cover(answer: Mapping[str, Any], evidence: Mapping[str, Any], verdict: str) -> None:
+    shown = {"verdict": verdict, "claim": evidence["claim"], "given": evidence["given"]}
+    for key, value in shown.items():
+        if answer.get(key, value) != value:
+            raise InvalidProof(f'the answer and its evidence differ in "{key}"')
