@@ -35,6 +35,7 @@ from exactropy.syntax.tree import (
 )
 
 _MIRRORED = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
+SIGNS = tuple(_MIRRORED)
 _MEANS, _PROBABILITIES = ("E", "𝔼", "mean"), ("P", "Pr", "ℙ", "p")
 _CENTRAL = ("Var", "var", "Cov", "cov")
 _EXAMPLES = "Write one like E[x] = 1.75, E[x^2] <= 4 or P(x >= 2) = 1/3."

@@ -11,6 +11,7 @@ from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 from exactropy.exact.balls import precision
 from exactropy.exact.forms import Form, Rational
 from exactropy.exact.functions import sqrt
+from exactropy.exact.operation import Operation
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.roots import real_roots
 from exactropy.exact.value import Value, total
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 GENERATOR = fmpq_poly([0, 1])
+
+_SHORT = 100
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,13 @@ class NumberField:
 
     @staticmethod
     def of_real_roots(polynomial: fmpz_poly) -> list[NumberField]:
-        coefficients = tuple(map(int, polynomial.coeffs()))
+        """The field of each real root of any polynomial."""
         with precision(64):
-            return [NumberField(coefficients, k) for k in range(len(real_roots(polynomial)))]
+            return [
+                NumberField(tuple(map(int, factor.coeffs())), index)
+                for factor, _ in polynomial.factor()[1]
+                for index in range(len(real_roots(factor)))
+            ]
 
     @property
     def degree(self) -> int:
@@ -125,6 +132,25 @@ def rescaled(value: Value, factor: Value) -> Value:
         if isinstance(number, Algebraic) and scale:
             return Value(Algebraic(number.field, tuple(c * scale for c in number.coefficients)))
     return value * factor
+
+
+def plain_surd(value: Value) -> Value:
+    """A short product or quotient of numbers `a + b sqrt(d)` as one of them; else `value`."""
+    if (
+        not isinstance(value.form, Operation)
+        or not value.form.is_closed
+        or value.form.size > _SHORT
+    ):
+        return value
+    import sympy
+
+    expression = value.form.to_sympy()
+    powers = expression.atoms(sympy.Pow)
+    radicands = {power.base for power in powers if not power.exp.is_Integer}
+    is_surd = len(radicands) == 1 and not expression.atoms(sympy.Function, sympy.CRootOf)
+    if not is_surd or not all((2 * p.exp).is_Integer and abs(p.exp) < _SHORT for p in powers):
+        return value
+    return Value(sympy.expand(sympy.radsimp(expression))) if radicands.pop().is_Integer else value
 
 
 def polynomial_tree(polynomial: fmpz_poly | fmpq_poly, variable: Node) -> Node:

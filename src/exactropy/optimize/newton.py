@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from flint import arb, arb_mat, ctx
 
-from exactropy.exact.simplex import dot
+from exactropy.exact.field import dot
 
 Vector = list[arb]
 

@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_poly
 from exactropy.exact.field import Matrix, Scalar, add_up, dot, is_rational, tidy
 from exactropy.exact.functions import exp, ln, sqrt
 from exactropy.exact.number_field import NumberField, rescaled
-from exactropy.exact.value import Value, total
+from exactropy.exact.value import ONE, Value, total
 from exactropy.optimize.finite.faces import dependencies
 from exactropy.optimize.finite.family import Family, labels
 from exactropy.optimize.finite.recognition import Lattice, candidates, fractions_near, lattice_of
@@ -22,6 +22,8 @@ from exactropy.optimize.newton import Vector
 
 # From a number of bits to balls around the multipliers. It guides the search only.
 Estimate = Callable[[int], Vector]
+
+_LARGEST_LINEAR_SYSTEM = 512
 
 
 class ClosedForm(NamedTuple):
@@ -32,8 +34,11 @@ class ClosedForm(NamedTuple):
 def closed_form(family: Family, estimate: Estimate) -> ClosedForm | None:
     """For a family with independent rows, whose solution is known to exist."""
     classes, places = family.lumped()
-    if classes.size == len(classes.rows) + len(classes.groups):
-        found: ClosedForm | None = _determined(classes)
+    found: ClosedForm | None
+    if not classes.rows:
+        found = ClosedForm(_normalised(classes, [ONE] * classes.size), [])
+    elif classes.size == len(classes.rows) + len(classes.groups) <= _LARGEST_LINEAR_SYSTEM:
+        found = _determined(classes)
     elif len(parts := _independent_parts(classes)) > 1:
         found = _product(classes, parts, estimate)
     elif is_rational([*classes.rows, classes.weights or []]):
@@ -74,7 +79,7 @@ def _combination(basis: Matrix, vector: list[Scalar]) -> list[Scalar]:
 def _independent_parts(family: Family) -> list[list[int]]:
     """The rows in sets that are independent under the weights, so that the solution factorises."""
     whole = [list(range(len(family.rows)))]
-    if len(family.groups) > 1 or not is_rational([family.weights or []]):
+    if len(family.groups) > 1 or len(family.rows) == 1 or not is_rational([family.weights or []]):
         return whole
     keys = [labels(row) for row in family.rows]
     counts = [len(set(key)) for key in keys]

@@ -1,0 +1,78 @@
+"""`maxent`: the distribution of most entropy among those that meet some constraints."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from exactropy.api.evaluation import BaseLike, Given, scope, thing_of
+from exactropy.api.maxent_solution import MaximumEntropy
+from exactropy.distributions.finite import Distribution
+from exactropy.errors import InputError
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.maxent import given_law, read_problem, tabulated_problem
+from exactropy.evaluation.supports import is_finite, split_domains
+from exactropy.syntax.parser import parse
+from exactropy.syntax.tree import Items, Name, Node, Relation
+
+Texts = str | Iterable[str]
+
+_USAGE = 'As in maxent("x in {1,2,3}", "E[x] = 1.75") or maxent(features=[1,2,3], targets=[1.75]).'
+
+
+def maxent(
+    *statements: Texts,
+    over: Texts = (),
+    features: Any = None,
+    targets: Any = None,
+    signs: Sequence[str] | None = None,
+    outcomes: Iterable[Hashable] | None = None,
+    prior: Any = None,
+    base: BaseLike = 2,
+    let: Given | Sequence[Given] = (),
+) -> Any:
+    """Maximise entropy, or with a `prior` minimise the KL divergence from it.
+
+    The `statements` are ranges, such as "x in 1..6", and constraints, such as "E[x] = 4.5" or
+    "P(x > 4) <= 1/2". Several ranges make a product space, the last varying fastest. `let` defines
+    names for them, as in `evaluate`. Instead of statements, `features` may give a row of numbers
+    for each outcome, whose means are to meet the `targets`, with `signs` other than "=" if wanted.
+
+    On finitely many outcomes the result is a `MaximumEntropy`. Its `status` tells if it has one.
+    """
+    evaluator = scope(*(let if isinstance(let, list | tuple) else [let]), base=base)
+    trees, ranges = _parsed(statements), _parsed([over])
+    if features is not None or targets is not None:
+        if trees or ranges or features is None or targets is None:
+            raise InputError("give either statements, or both features and targets", hint=_USAGE)
+        problem = tabulated_problem(features, targets, signs, outcomes, _prior(prior, evaluator))
+        return MaximumEntropy(problem, evaluator.base)
+    if signs is not None or outcomes is not None:
+        raise InputError("signs and outcomes go with a table of features", hint=_USAGE)
+    domains = split_domains([*ranges, *filter(_is_range, trees)])
+    constraints = [tree for tree in trees if not _is_range(tree)]
+    if not domains:
+        raise InputError("the outcomes are not given", hint="Give a range, such as x in {1,2,3}.")
+    if all(is_finite(domain, evaluator) for domain in domains):
+        problem = read_problem(domains, constraints, _prior(prior, evaluator), evaluator)
+        return MaximumEntropy(problem, evaluator.base)
+    raise InputError("this range is not finite", domains[0].span)
+
+
+def _parsed(texts: Iterable[Texts]) -> list[Node]:
+    flat = [text for item in texts for text in (item if isinstance(item, list | tuple) else [item])]
+    if strangers := [text for text in flat if not isinstance(text, str)]:
+        raise InputError(f"expected text, not {type(strangers[0]).__name__}", hint=_USAGE)
+    return [parse(str(text)) for text in flat]
+
+
+def _is_range(tree: Node) -> bool:
+    last = tree.items[-1] if isinstance(tree, Items) else tree
+    return isinstance(last, Relation) and last.signs == ("in",)
+
+
+def _prior(prior: Any, evaluator: Evaluator) -> Distribution | None:
+    if prior is None or isinstance(prior, str):
+        return None if prior is None else given_law(evaluator, parse(prior))
+    name = Name("the prior")
+    return given_law(evaluator.binding({name: thing_of(prior, evaluator)}), name)

@@ -1,0 +1,1 @@
+"""Finite maximum entropy in words and formulas. Nothing here decides anything."""

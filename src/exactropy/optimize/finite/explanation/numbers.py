@@ -1,0 +1,78 @@
+"""Values and lists as a reader wants to see them: exact where that is short, never endless."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from exactropy.errors import Undecided
+from exactropy.exact.value import Value
+from exactropy.syntax.build import ZERO, negate, relate
+from exactropy.syntax.derivation import Chain, Phrase, Step, Table
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Dots, Node, Number, Quantity
+
+T = TypeVar("T")
+Cell = Node | Phrase
+
+MOST_ROWS = 32
+CELL_WIDTH, LINE_WIDTH = 44, 160
+
+_NEAR_ZERO = Phrase("too near 0 or a tie to round", "过于接近 0 或舍入的分界，无法舍入")
+_UNROUNDED = Phrase("{0} {1}", "{0} {1}")
+
+
+def short_form(value: Value, width: int = LINE_WIDTH) -> Node | None:
+    tree = value.tree() if value.form.size <= width else None
+    return tree if tree and len(to_text(tree)) <= width else None
+
+
+def decimal(value: Value, digits: int) -> Cell:
+    try:
+        return value.decimal_tree(digits)
+    except Undecided:
+        return _NEAR_ZERO
+
+
+def plain(value: Value) -> Node:
+    """A closed value's tree; a decimal such as 6.0000001 if that is shorter than the fraction."""
+    tree = value.tree() or value.decimal_tree()
+    number = value.rational
+    if number is None or number.q < 100 or 10 ** (places := number.q.bit_length()) % number.q:
+        return tree
+    figures = str(abs(number * 10**places)).zfill(places + 1)
+    written = Number(f"{figures[:-places]}.{figures[-places:]}".rstrip("0"))
+    return min(tree, negate(written) if number < 0 else written, key=lambda t: len(to_text(t)))
+
+
+def approximately(name: Node, value: Value, digits: int) -> Cell:
+    """`name ≈ digits`, or `name = number` for a short rational."""
+    if value.rational is not None and (exact := short_form(value, CELL_WIDTH)):
+        return relate(name, "=", exact)
+    rounded = decimal(value, digits)
+    return _UNROUNDED(name, rounded) if isinstance(rounded, Phrase) else relate(name, "≈", rounded)
+
+
+def evaluated(name: Node, value: Value, digits: int, unit: str | None = None) -> Chain:
+    """`name = closed form ≈ digits`, with whichever of the two can be given."""
+    exact, rounded = short_form(value), decimal(value, digits)
+    steps = [Step("=", exact)] if exact else []
+    if isinstance(rounded, Phrase):
+        steps += [] if exact else [Step("≈", ZERO, rounded)] * value.enclosure(64).contains(0)
+    elif not isinstance(exact, Number):
+        steps.append(Step("≈", rounded))
+    if unit and steps:
+        steps.append(Step((last := steps.pop()).sign, Quantity(last.tree, unit), last.reason))
+    return Chain(name, tuple(steps))
+
+
+def ends(items: Sequence[T], most: int = MOST_ROWS) -> list[T | None]:
+    """All of a short list; of a long one the first and last few, with None between."""
+    if len(items) <= most:
+        return list(items)
+    return [*items[: most * 3 // 8], None, *items[-(most // 8) :]]
+
+
+def table(header: Sequence[Cell], items: Sequence[T], row: Callable[[T], Sequence[Cell]]) -> Table:
+    gap = (Dots(),) * len(header)
+    return Table(tuple(header), tuple(gap if i is None else tuple(row(i)) for i in ends(items)))
