@@ -2,31 +2,39 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple, TypeVar
 
 from exactropy.errors import ParseError, Span
-from exactropy.syntax.tokens import CLOSE_GROUP, OPEN_GROUP, Token
+from exactropy.syntax.tokens import CLOSING, OPENING, Token
 from exactropy.syntax.tree import Node
 
 N = TypeVar("N", bound=Node)
-
-OPENING = frozenset({"(", "[", "{", OPEN_GROUP})
-CLOSING = frozenset({")", "]", "}", CLOSE_GROUP})
 
 
 class Ambiguous(ParseError):
     """Authors mean different things by this, so it is not read by guessing."""
 
 
+class Reading(NamedTuple):
+    """The way taken at each ambiguity in turn, and the liberties granted to the author."""
+
+    choices: tuple[bool, ...] = ()
+    liberties: frozenset[str] = frozenset()
+
+
 class Cursor:
-    def __init__(self, source: str, tokens: list[Token], choices: tuple[bool, ...]) -> None:
+    def __init__(self, source: str, tokens: list[Token], reading: Reading) -> None:
         self._tokens = [*tokens, Token("end", "", Span(source, len(source), len(source)))]
         self._position = 0
-        self._choices = list(reversed(choices))
+        self._choices = list(reversed(reading.choices))
+        self._liberties = reading.liberties
+        self.liberties_met: dict[str, None] = {}
         self.token = self._tokens[0]
 
     def peek(self, ahead: int = 1) -> Token:
-        return self._tokens[min(self._position + ahead, len(self._tokens) - 1)]
+        index = self._position + ahead
+        return self._tokens[index if 0 <= index < len(self._tokens) else -1]
 
     @property
     def symbol(self) -> str:
@@ -66,14 +74,28 @@ class Cursor:
             raise Ambiguous(doubt, start.through(self.token.span), "Add brackets.")
         return self._choices.pop()
 
+    def takes(self, liberty: str) -> bool:
+        """Whether this reading has the author take a liberty that the usual reading does not."""
+        self.liberties_met[liberty] = None
+        return liberty in self._liberties
+
+    def ahead(self, skip: int = 0) -> Iterator[tuple[Token, int]]:
+        """The tokens up to the end of the enclosing brackets, each with its depth below here."""
+        depth = 0
+        for index in range(self._position + skip, len(self._tokens) - 1):
+            token = self._tokens[index]
+            depth -= token.kind == "symbol" and token.text in CLOSING
+            if depth < 0:
+                return
+            yield token, depth
+            depth += token.kind == "symbol" and token.text in OPENING
+
     def is_paired(self) -> bool:
         """Whether the current bar is the first of a pair within its brackets."""
-        depth, count = 0, 0
-        for index in range(self._position, len(self._tokens)):
-            kind, text, _ = self._tokens[index]
-            if kind == "symbol":
-                depth += (text in OPENING) - (text in CLOSING)
-                if depth < 0 or (depth == 0 and text in (",", ";")):
+        count = 0
+        for (kind, text, _), depth in self.ahead():
+            if kind == "symbol" and not depth:
+                if text in (",", ";"):
                     break
-                count += depth == 0 and text == self.token.text
+                count += text == self.token.text
         return count % 2 == 0

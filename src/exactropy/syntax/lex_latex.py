@@ -10,88 +10,56 @@ import unicodedata
 
 from exactropy import limits
 from exactropy.errors import ParseError, Span
+from exactropy.syntax import latex_commands as commands
 from exactropy.syntax.tokens import (
-    ACCENTS,
-    BIG_OPERATORS,
     CLOSE_GROUP,
-    GREEK,
+    CLOSING,
     NAMED_CHARACTERS,
     OPEN_GROUP,
-    OPERATOR_NAMES,
+    OPENING,
     SYMBOLS,
     UNITS,
     Kind,
     Token,
 )
 
-
-def _spelled(table: dict[str, str]) -> dict[str, str]:
-    return {command: text for text, commands in table.items() for command in commands.split()}
-
-
-_SIGNS = _spelled(
-    {
-        "*": "cdot times ast star",
-        "/": "div",
-        "!=": "ne neq",
-        "<": "lt",
-        ">": "gt",
-        "<=": "le leq leqslant",
-        ">=": "ge geq geqslant",
-        "≈": "approx simeq",
-        ":=": "coloneqq triangleq equiv",
-        "in": "in",
-        "notin": "notin",
-        "~": "sim",
-        "∝": "propto",
-        "->": "to rightarrow longrightarrow",
-        "=>": "Rightarrow implies Longrightarrow",
-        "<=>": "Leftrightarrow iff Longleftrightarrow",
-        "⊥": "perp bot",
-        "and": "land wedge",
-        "or": "lor vee",
-        "|": "mid vert lvert rvert",
-        "||": "| Vert lVert rVert parallel",
-        ":": "colon",
-        "{": "{ lbrace",
-        "}": "} rbrace",
-        "[": "lbrack",
-        "]": "rbrack",
-        "⌊": "lfloor",
-        "⌋": "rfloor",
-        "⌈": "lceil",
-        "⌉": "rceil",
-        "...": "dots ldots cdots dotsc dotsb",
-        "∂": "partial",
-        "'": "prime",
-        "%": "%",
-        "\\\\": "\\",
-    }
-)
-_NAMES = {
-    **{name: name for name in [*GREEK.values(), *BIG_OPERATORS, *OPERATOR_NAMES, "int"]},
-    **_spelled({"oo": "infty", "epsilon": "varepsilon", "phi": "varphi", "ℓ": "ell", "P": "Pr"}),
-}
-_TWO_ARGUMENTS = _spelled({"frac": "frac dfrac tfrac cfrac", "binom": "binom dbinom tbinom"})
-_ACCENTS = {**ACCENTS, "widehat": "\u0302", "overline": "\u0304", "widetilde": "\u0303"}
-_UPRIGHT = {"mathrm", "operatorname", "mathit", "mathsf", "mathbf", "boldsymbol"}
-_PROSE = {"text", "textrm", "textit", "textbf", "mbox"}
 _NO_MEANING = re.compile(
-    r"""(?:[\s$~]|\\[,;:! ]|\\(?:left|right)\.|\\(?:left|right|middle|[bB]igg?[lrm]?|q?quad
-    |displaystyle|textstyle|limits|nolimits)(?![A-Za-z]))*""",
+    r"""(?:[\s$~]|\\[,;:! ]|\\(?:left|right)\s*\.|[_^]?\s*\{\s*\}(?!\s*[_^])|[_^]\s*\{\s*\}
+    |\\(?:left|right|middle|[bB]igg?[lrm]?|q?quad|(?:display|text|script)style|limits|nolimits
+      |boldmath|bf|it|mathop|forall|hline|enspace|thinspace|space)(?![A-Za-z]))*""",
     re.VERBOSE,
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+|.?)", re.DOTALL)
-# `2e-1` is twice e less one, but nobody writes `1e` for e.
-_NUMBER = re.compile(r"1e-?[0-9]+|[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
+# `2e-1` is twice e less one, but nobody writes `1e` or `2.5e` for a multiple of e.
+_NUMBER = re.compile(
+    r"""(?:1|[0-9]+\.[0-9]+)e-?[0-9]+
+    | [0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)? | \.[0-9]+""",
+    re.VERBOSE,
+)
 _SIGN = re.compile("|".join(map(re.escape, sorted([*SYMBOLS, "&"], key=len, reverse=True))))
-_WORD = re.compile(r"(?:log|ln|exp|max|min|KL|JS|TV|Var|Hb|bits?|nats?)(?![a-z]{2})|比特|纳特")
+_RESPELLED = re.compile(
+    r"""(?P<bars>(?:\\vert|\\mid|\\\||∣)(?:\s|\\!)*(?:\\vert|\\mid|\\\||∣))
+    | (?P<notin>\\not\s*\\in\b) | (?P<unequal>\\not\s*=) | (?P<perp>\\perp(?:\s|\\!)*\\perp)
+    | (?P<primes>″|\\prime\s*\\prime)
+    | (?:\\?arg|\\(?:mathrm|operatorname)\{arg\})(?:\s|\\[,; !])*\\?(?P<optimum>max|min)
+    | (?P<big>\\Sigma|\\Pi|[ΣΠ])(?=(?:\s|\\limits)*(?:\^\s*(?:\{[^{}]*\}|\w)\s*)?
+        (?:_\s*\{[^{}]*(?:=|\\in\b)|(?:_\s*(?:\{[a-z, ]+\}|[a-z]))?(?:\s|\\[ ,])*[pP]\s*[(_]))""",
+    re.VERBOSE,
+)
+_PROSE = re.compile(r"[\u3400-\u9fff]+|\?")
+_APPLIED = re.compile(
+    r"""(?!if\}|for\})[A-Za-z][A-Za-z0-9]*\}\s*(?:\\!|\\left|\\[bB]igg?l?)*\s*[(\[_^]
+    | d\}\s*(?:[A-Za-z]|\\(?!right|end|mid)[a-z])""",
+    re.VERBOSE,
+)
 _ESCAPE = re.compile(r"\\text(backslash|asciitilde|asciicircum|less|greater|bar)\{\}|\\([^A-Za-z])")
 _ESCAPED = dict(
     zip(
         ["backslash", "asciitilde", "asciicircum", "less", "greater", "bar"], "\\~^<>|", strict=True
     )
 )
+_SPELLED_SIGNS = {"bars": "||", "notin": "notin", "unequal": "!=", "perp": "⊥"}
+_SUPERSCRIPTS = {"²": "2", "³": "3"}
 
 
 def lex_latex(source: str) -> list[Token]:
@@ -122,6 +90,7 @@ class _Lexer:
         return Span(self.source, start, self.position)
 
     def emit(self, kind: Kind, text: str, start: int) -> None:
+        text = commands.SYNONYMS.get(text, text) if kind == "name" else text
         self.tokens.append(Token(kind, text, self.since(start)))
 
     def item(self) -> None:
@@ -129,22 +98,43 @@ class _Lexer:
         self.depth += 1
         limits.NESTING.enforce(self.depth, Span(self.source, start, start + 1))
         if self.source[start] == "{":
-            self.group()
+            self.loose_group()
+        elif match := self.take(_RESPELLED):
+            self.respelled(match)
         elif match := self.take(_COMMAND):
             self.command(match[1], start)
         elif match := self.take(_NUMBER):
-            self.emit("number", match[0], start)
-        elif match := self.take(_WORD):
-            self.emit("name", match[0], start)
+            self.emit("number", re.sub(r"\{,\}|\\,", "", match[0]), start)
+        elif word := commands.word_at(self.source, start):
+            self.position += len(word)
+            self.emit("name", "".join(word.split()), start)
         elif match := self.take(_SIGN):
             self.sign(match[0], start)
+        elif match := self.take(_PROSE):
+            self.emit("text", match[0], start)
         else:
             self.character()
         self.depth -= 1
 
+    def respelled(self, match: re.Match[str]) -> None:
+        start, kind = match.start(), str(match.lastgroup)
+        if kind == "optimum":
+            self.emit("name", "arg" + match[kind], start)
+        elif kind == "big":
+            self.emit("name", "sum" if match[kind] in ("\\Sigma", "Σ") else "prod", start)
+        else:
+            for sign in ["'", "'"] if kind == "primes" else [_SPELLED_SIGNS[kind]]:
+                self.emit("symbol", sign, start)
+
     def character(self) -> None:
         start, found = self.position, self.source[self.position]
         self.position += 1
+        if found in _SUPERSCRIPTS:
+            self.emit("symbol", "^", start)
+            self.emit("number", _SUPERSCRIPTS[found], start)
+            return
+        if re.search("ITALIC|BOLD|SYMBOL|PLANCK", unicodedata.name(found, "")):
+            found = unicodedata.normalize("NFKC", found)
         if not (found.isalpha() or found in NAMED_CHARACTERS):
             raise ParseError(f"{found!r} has no meaning in a formula", self.since(start))
         self.emit("name", NAMED_CHARACTERS.get(found, found), start)
@@ -152,12 +142,25 @@ class _Lexer:
     def sign(self, text: str, start: int) -> None:
         if text == "}":
             raise ParseError("this } closes nothing", self.since(start))
+        if text == "||" and self.is_between_sizes():
+            self.position, text = start + 1, "|"
+        is_base = text == "_" and bool(self.tokens) and self.tokens[-1].text == "log"
         self.emit("symbol", SYMBOLS.get(text, text), start)
         if text == "^" and re.match("[0-9]{2}", self.source[self.position : self.position + 2]):
             span = Span(self.source, start, self.position + 2)
             raise ParseError("TeX raises only the first digit", span, "Put the exponent in braces.")
-        if text in ("^", "_"):
+        if is_base and self.source.startswith("10", self.position):
+            self.position += 2
+            self.emit("number", "10", start + 1)
+        elif text in ("^", "_"):
             self.argument(start)
+
+    def is_between_sizes(self) -> bool:
+        """Whether the `||` just read is the middle of `|X||Y|`."""
+        if len(self.tokens) < 2 or self.tokens[-2].text != "|":
+            return False
+        before = self.tokens[-3] if len(self.tokens) > 2 else None
+        return not before or before.kind != "name" or before.text in commands.OPERATORS
 
     def group(self) -> None:
         start = self.position
@@ -170,28 +173,49 @@ class _Lexer:
         self.position += 1
         self.emit("symbol", CLOSE_GROUP, self.position - 1)
 
+    def loose_group(self) -> None:
+        """Braces that hold no argument: they group, where what they hold could be an operand."""
+        first = len(self.tokens)
+        self.group()
+        inside = self.tokens[first + 1 : -1]
+        if inside and not _can_be_operand(inside, self.tokens[first - 1] if first else None):
+            del self.tokens[-1], self.tokens[first]
+
     def argument(self, owner: int) -> None:
         """A TeX argument: a group, or else one character or command."""
-        if not self.more():
+        while self.source[self.position : self.position + 1].isspace():
+            self.position += 1
+        if not self.source.startswith("{", self.position) and not self.more():
             raise ParseError("an argument is missing", self.since(owner))
         start, first = self.position, self.source[self.position]
+        self.depth += 1
+        limits.NESTING.enforce(self.depth, Span(self.source, start, start + 1))
         if first == "{":
-            self.item()
-            return
-        self.emit("symbol", OPEN_GROUP, start)
-        if first in "0123456789":
-            self.position += 1
-            self.emit("number", first, start)
-        elif first.isalpha():
-            self.character()
+            self.group()
         else:
-            self.item()
-        self.emit("symbol", CLOSE_GROUP, self.position)
+            self.emit("symbol", OPEN_GROUP, start)
+            if first in "0123456789":
+                self.position += 1
+                self.emit("number", first, start)
+            elif first.isalpha():
+                self.character()
+            else:
+                self.item()
+            self.emit("symbol", CLOSE_GROUP, self.position)
+        self.depth -= 1
+
+    def inside(self, owner: int) -> list[Token]:
+        """The tokens of an argument, which are not emitted."""
+        first = len(self.tokens)
+        self.argument(owner)
+        inside = self.tokens[first + 1 : -1]
+        del self.tokens[first:]
+        return inside
 
     def verbatim(self, owner: int) -> str:
         """The text of a TeX argument, unread."""
-        if not self.more():
-            raise ParseError("an argument is missing", self.since(owner))
+        while self.source[self.position : self.position + 1].isspace():
+            self.position += 1
         start, depth = self.position, 0
         while self.position < len(self.source):
             if not self.take(_COMMAND):
@@ -200,33 +224,50 @@ class _Lexer:
             if depth <= 0:
                 text = self.source[start : self.position]
                 return text[1:-1] if text.startswith("{") else text
+        if not depth:
+            raise ParseError("an argument is missing", self.since(owner))
         raise ParseError("this { is never closed", Span(self.source, start, start + 1))
 
     def command(self, name: str, start: int) -> None:
-        if name in _SIGNS:
-            self.emit("symbol", _SIGNS[name], start)
-        elif name in _NAMES:
-            self.emit("name", _NAMES[name], start)
-        elif name in _TWO_ARGUMENTS:
-            self.emit("symbol", _TWO_ARGUMENTS[name], start)
+        if name in commands.SIGNS:
+            self.emit("symbol", commands.SIGNS[name], start)
+        elif name in commands.NAMES:
+            self.emit("name", commands.NAMES[name], start)
+        elif name in commands.TWO_ARGUMENTS:
+            self.emit("symbol", commands.TWO_ARGUMENTS[name], start)
             self.argument(start)
             self.argument(start)
-        elif name == "sqrt":
-            self.root(start)
-        elif name in _ACCENTS:
-            self.accent(_ACCENTS[name], start)
-        elif name in ("mathcal", "mathbb"):
-            self.emit("name", _in_font(self.verbatim(start).strip(), name), start)
-        elif name in _UPRIGHT:
+        elif name in commands.ACCENT_MARKS:
+            self.accent(commands.ACCENT_MARKS[name], start)
+        elif name in commands.LETTER_FONTS or name in commands.BOLD:
+            self.in_font(commands.LETTER_FONTS.get(name, "BOLD"), start)
+        elif name in commands.UPRIGHT:
             self.upright(start)
-        elif name in _PROSE:
-            text = _ESCAPE.sub(lambda m: m[2] or _ESCAPED[m[1]], self.verbatim(start))
-            word = text.strip()
-            self.emit(*(("name", word) if word in UNITS else ("text", text)), start)
-        elif name in ("begin", "end"):
-            self.environment(name, start)
+        elif name in commands.PROSE:
+            self.prose(start)
         else:
-            raise ParseError(f"the command \\{name} is not known", self.since(start))
+            self.construct(name, start)
+
+    def construct(self, name: str, start: int) -> None:
+        match name:
+            case "sqrt":
+                self.root(start)
+            case "begin" | "end":
+                self.environment(name, start)
+            case "underset" | "overset" | "stackrel":
+                self.stacked("_" if name == "underset" else "^", start)
+            case "substack":
+                rows = self.inside(start)
+                self.tokens += [t._replace(text=",") if t.text == "\\\\" else t for t in rows]
+            case "mathchoice":
+                self.tokens += self.inside(start)
+                for _ in range(3):
+                    self.verbatim(start)
+            case "rm":
+                if word := self.take(re.compile(r"\s*([A-Za-z]{2,})(?=\s*\})")):
+                    self.emit("name", word[1], start)
+            case _:
+                raise ParseError(f"the command \\{name} is not known", self.since(start))
 
     def root(self, start: int) -> None:
         self.emit("symbol", "√", start)
@@ -235,42 +276,84 @@ class _Lexer:
                 self.item()
         self.argument(start)
 
-    def accent(self, mark: str, start: int) -> None:
+    def stacked(self, mark: str, start: int) -> None:
+        """`\\underset{i}{\\sum}` is `\\sum_i`."""
         first = len(self.tokens)
+        self.emit("symbol", mark, start)
         self.argument(start)
-        inside = self.tokens[first + 1 : -1]
-        if not inside or inside[0].kind != "name" or (inside[1:] and inside[1].text != "_"):
+        base = self.inside(start)
+        if not base or not (_is_operator(base[0]) or base[0].text == "E"):
+            raise ParseError("only an operator takes a script above or below", self.since(start))
+        self.tokens[first:first] = base
+
+    def accent(self, mark: str, start: int) -> None:
+        inside = self.inside(start)
+        while len(inside) == 3 and inside[0].text == OPEN_GROUP:
+            inside = inside[1:2]
+        is_letter = inside and inside[0].kind in ("name", "text") and inside[0].text[:1].isalpha()
+        if not is_letter or (inside[1:] and inside[1].text != "_"):
             raise ParseError("an accent belongs on one letter", self.since(start))
-        del self.tokens[first:]
         self.emit("name", inside[0].text + mark, start)
         self.tokens.extend(inside[1:])
+
+    def in_font(self, style: str, start: int) -> None:
+        """Bold is ignored, except that a bold 1 is an indicator and no number."""
+        inside = self.inside(start)
+        if inside and (inside[0].text == "1" or (style != "BOLD" and inside[0].kind == "name")):
+            self.emit("name", commands.in_font(inside.pop(0).text, style), start)
+        elif len(inside) == 1 and inside[0].kind == "name":
+            self.emit("name", inside.pop().text, start)
+        self.tokens += inside
 
     def upright(self, start: int) -> None:
         self.position += self.source.startswith("*", self.position)
         resume = self.position
-        word = re.sub(r"\\[,; ]|\s", "", self.verbatim(start)).replace("\\_", "_")
-        if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z]{2,})*", word):
+        word = re.sub(r"\\[,; ]|[\s~]", "", self.verbatim(start)).replace("\\_", "_")
+        if re.fullmatch(r"(?!d[a-z]$)[A-Za-z][A-Za-z0-9]*(_[A-Za-z]{2,})*", word):
             self.emit("name", word, start)
         else:
             self.position = resume
-            self.argument(start)
+            self.tokens += self.inside(start)
+
+    def prose(self, start: int) -> None:
+        """Words, unless they name a unit or a function: `\\text{Var}(X)`, `\\text{log} p`."""
+        resume = self.position
+        text = self.verbatim(start)
+        if text.lstrip().startswith("\\boldmath"):
+            self.position = resume
+            self.tokens += self.inside(start)
+            return
+        text = _ESCAPE.sub(lambda m: m[2] or _ESCAPED[m[1]], text)
+        word = text.strip()
+        is_known = word in UNITS or word in commands.OPERATORS or word in ("KL", "lb")
+        if is_known or _APPLIED.match(word + "}" + self.source[self.position : self.position + 20]):
+            self.emit("name", word, start)
+        else:
+            self.emit("text", text, start)
 
     def environment(self, edge: str, start: int) -> None:
         name = self.verbatim(start)
-        kind = "cases" if name == "cases" else "matrix"
-        if name not in ("cases", "matrix", "pmatrix", "bmatrix"):
+        if name not in commands.ENVIRONMENTS:
             raise ParseError(f"the environment {name} is not a formula", self.since(start))
-        self.emit("symbol", kind if edge == "begin" else "end", start)
+        if name == "array" and edge == "begin":
+            self.verbatim(start)
+        self.emit("symbol", commands.ENVIRONMENTS[name] if edge == "begin" else "end", start)
 
 
-def _in_font(letter: str, font: str) -> str:
-    """The Unicode letter in a font. Blackboard E, H, I and P are only the usual operators."""
-    if font == "mathbb" and letter in "EHIP":
-        return letter
-    style = "SCRIPT" if font == "mathcal" else "DOUBLE-STRUCK"
-    for name in (f"MATHEMATICAL {style} CAPITAL {letter}", f"{style} CAPITAL {letter}"):
-        try:
-            return unicodedata.lookup(name)
-        except KeyError:
-            continue
-    return letter
+def _is_operator(token: Token) -> bool:
+    return token.kind == "name" and token.text in commands.OPERATORS
+
+
+def _can_be_operand(inside: list[Token], before: Token | None) -> bool:
+    """Not so `{|}`, `{\\sum_i}`, `{(a}`, or the `{-b}` in `a {-b}`, which shows as a difference."""
+    if len(inside) == 1 and inside[0].kind == "symbol":
+        return False
+    if inside[0].text in ("+", "-") and before and not _is_operator(before):
+        if before.kind != "symbol" or before.text in (")", "]"):
+            return False
+    depth, outermost = 0, []
+    for token in inside:
+        outermost += [] if depth else [token.text]
+        depth += (token.text in OPENING) - (token.text in CLOSING) if token.kind == "symbol" else 0
+    scripts = re.fullmatch(f"(?:[_^]{OPEN_GROUP})*", "".join(outermost[1:]))
+    return not depth and not (_is_operator(inside[0]) and scripts)

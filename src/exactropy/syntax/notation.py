@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from exactropy.syntax.build import multiply, relate
+from exactropy.syntax.build import INFINITY, add, multiply, relate
 from exactropy.syntax.tree import (
+    Add,
     Apply,
     Big,
     Cases,
     Derivative,
+    Dots,
     Integral,
     Items,
     Mul,
@@ -18,8 +20,11 @@ from exactropy.syntax.tree import (
     Node,
     Number,
     Power,
+    Prime,
     Range,
     Relation,
+    Subscript,
+    Text,
 )
 
 _DIFFERENTIALS = (Name("d"), Name("∂"))
@@ -51,8 +56,49 @@ def from_call(node: Apply) -> Node:
     return node
 
 
+def from_subscript(base: Node, index: Node) -> Node:
+    """`D_{KL}` is the one name `KL`, and likewise for `JS` and `TV`."""
+    if isinstance(base, Name) and base.text in ("D", "d", "𝒟", "𝔻"):
+        letters = index.factors if isinstance(index, Mul) else (index,)
+        if all(isinstance(letter, Name | Text) for letter in letters):
+            name = "".join(vars(letter)["text"] for letter in letters).strip().upper()
+            if name in ("KL", "JS", "TV"):
+                return Name(name)
+    return Subscript(base, index)
+
+
+def from_list(items: tuple[Node, ...], brackets: str) -> Node:
+    """The set `{1, 2, ..., n}` is the range `1..n`."""
+    if brackets == "{}" and Dots() in items[1:][-2:]:
+        cut = items.index(Dots())
+        shown = [int(n.text) for n in items[:cut] if isinstance(n, Number) and _is_small(n)]
+        counts_up = shown and shown == list(range(shown[0], shown[0] + cut))
+        last = items[-1] if items[-1] != Dots() else INFINITY
+        if counts_up and cut >= len(items) - 2:
+            return Range(items[0], last)
+    return Items(items, brackets)
+
+
+def _is_small(number: Number) -> bool:
+    return number.text.isdigit() and len(number.text) < 20
+
+
+def root_name(node: Node) -> str:
+    """The name under any scripts and primes, or "" where there is none."""
+    while isinstance(node, Subscript | Prime | Power):
+        node = node.base
+    return node.text if isinstance(node, Name) else ""
+
+
 def from_quotient(numerator: Node, denominator: Node) -> Derivative | None:
     """The derivative that a quotient of differentials spells. `d/dx` has the body `Mul(())`."""
+    if isinstance(numerator, Add):  # the ∂ of `∂a + b` over `∂x` reaches over the whole sum
+        first, *rest = numerator.terms
+        inner = from_quotient(first, denominator)
+        if inner is None or not inner.partial:
+            return None
+        terms = rest if inner.body == Mul(()) else [inner.body, *rest]
+        return replace(inner, body=add(terms))
     mark, *body = _factors(numerator)
     order = 1
     if isinstance(mark, Power) and mark.exponent in _ORDERS:

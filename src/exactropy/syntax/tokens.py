@@ -17,6 +17,8 @@ class Token(NamedTuple):
 
 # TeX's invisible braces, as opposed to the braces of a set.
 OPEN_GROUP, CLOSE_GROUP = "⟮", "⟯"
+OPENING = frozenset({"(", "[", "{", OPEN_GROUP})
+CLOSING = frozenset({")", "]", "}", CLOSE_GROUP})
 
 GREEK = dict(
     zip(
@@ -46,20 +48,20 @@ UNITS = {
 _SPELLINGS = {
     "-": "− – －",
     "+": "＋",
-    "*": "· ⋅ × ∗",
+    "*": "· ⋅ × ∗ ∙",
     "/": "÷ ／",
     "^": "**",
     "=": "== ＝",
     "!=": "≠",
     "<": "＜",
     ">": "＞",
-    "<=": "≤ ⩽",
-    ">=": "≥ ⩾",
+    "<=": "≤ ⩽ ≦",
+    ">=": "≥ ⩾ ≧",
     "≈": "~=",
     ":=": "≔ ≜",
     "in": "∈",
     "notin": "∉",
-    "~": "∼",
+    "~": "∼ ～",
     "->": "→",
     "=>": "⇒",
     "<=>": "⇔",

@@ -1,0 +1,126 @@
+"""What LaTeX's commands, and letters typed without one, mean in a formula."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from exactropy.syntax.tokens import ACCENTS, BIG_OPERATORS, GREEK, OPERATOR_NAMES
+
+
+def _spelled(table: dict[str, str]) -> dict[str, str]:
+    return {command: text for text, commands in table.items() for command in commands.split()}
+
+
+SIGNS = _spelled(
+    {
+        "*": "cdot cdotp centerdot times ast star bullet",
+        "/": "div",
+        "!=": "ne neq",
+        "<": "lt",
+        ">": "gt",
+        "<=": "le leq leqq leqslant",
+        ">=": "ge geq geqq geqslant",
+        "≈": "approx approxeq simeq thickapprox",
+        ":=": "coloneq coloneqq triangleq defeq equiv",
+        "in": "in",
+        "notin": "notin",
+        "~": "sim thicksim",
+        "∝": "propto",
+        "->": "to rightarrow longrightarrow rarr downarrow uparrow",
+        "=>": "Rightarrow implies Longrightarrow",
+        "<=>": "Leftrightarrow iff Longleftrightarrow",
+        "⊥": "perp bot indep",
+        "and": "land wedge",
+        "or": "lor vee",
+        "|": "mid vert lvert rvert",
+        "||": "| Vert lVert rVert parallel",
+        ":": "colon",
+        ",": "atop",
+        "{": "{ lbrace",
+        "}": "} rbrace",
+        "[": "lbrack",
+        "]": "rbrack",
+        "⌊": "lfloor",
+        "⌋": "rfloor",
+        "⌈": "lceil",
+        "⌉": "rceil",
+        "...": "dots ldots cdots dotsc dotsb dotsm vdots ddots",
+        "∂": "partial",
+        "'": "prime",
+        "%": "%",
+        "\\\\": "\\ newline cr",
+        "over": "over",
+        "choose": "choose",
+    }
+)
+OPERATORS = BIG_OPERATORS | OPERATOR_NAMES | {"int", "iint"}
+NAMES = {
+    **{name: name for name in [*GREEK.values(), *OPERATORS]},
+    **{f"var{name}": name for name in GREEK.values()},
+    # These are usually macros from a file that is not at hand.
+    **{name: name for name in ["E", "Var", "Cov", "KL"]},
+    **_spelled(
+        {
+            "oo": "infty infin",
+            "ℓ": "ell",
+            "P": "Pr",
+            "log2": "lb",
+            "d": "dd dif diff",
+            "Delta": "triangle bigtriangleup",
+            "∅": "emptyset varnothing",
+            "ℝ": "R",
+            "ℕ": "N",
+            "ℤ": "Z",
+        }
+    ),
+}
+TWO_ARGUMENTS = _spelled(
+    {"frac": "frac dfrac tfrac cfrac nicefrac sfrac", "binom": "binom dbinom tbinom"}
+)
+ACCENT_MARKS = {**ACCENTS, "widehat": "\u0302", "overline": "\u0304", "widetilde": "\u0303"}
+LETTER_FONTS = _spelled(
+    {"SCRIPT": "mathcal mathscr cal scr", "DOUBLE-STRUCK": "mathbb mathbbm mathds Bbb"}
+)
+UPRIGHT = {"mathrm", "operatorname", "mathit", "mathsf", "mathtt"}
+BOLD = {"mathbf", "boldsymbol", "bm", "bold", "pmb"}
+PROSE = {"text", "textrm", "textit", "textbf", "textsf", "texttt", "textup", "textnormal", "mbox"}
+ENVIRONMENTS = _spelled(
+    {"cases": "cases dcases", "matrix": "matrix pmatrix bmatrix smallmatrix array"}
+)
+
+SYNONYMS = _spelled({"log2": "lb ld", "P": "Pr Prob", "KL": "DKL KLD", "Var": "var", "Cov": "cov"})
+
+_FUNCTION = "argmax|argmin|log|ln|lg|exp|max|min|sinh?|cosh?|tanh?"
+_KNOWN = re.compile(
+    rf"""log(?:2|10)(?=\()|{_FUNCTION}|(?:bit|nat)s?(?![a-z])|比特|纳特|ELBO|NLL|SNR|MSE|PMI
+    | (?:K\s*L|D?KLD?|JSD?|TV|Hb|Pr|[CM][EI](?=\s*\())(?![a-z])""",
+    re.VERBOSE,
+)
+_AROUND_FUNCTION = re.compile(rf"(?!cost|logit|expo)[A-Za-z]{{0,3}}(?:{_FUNCTION})[A-Za-z]{{0,2}}")
+_WORD = re.compile(
+    r"(?=[A-Za-z]*[aeiouAEIOU])(?!abc|ijk|d.d)(?:[A-Z][a-z]{2}|[a-z]{4}|[a-z]{3}(?=\())[A-Za-z]*"
+)
+
+
+def word_at(source: str, position: int) -> str:
+    """The name typed in bare letters at `position`: `log` in `logp`, `Gain`, but not `xy`."""
+    word = _WORD.match(source, position)
+    if word and not _AROUND_FUNCTION.fullmatch(word[0]):
+        return word[0]
+    known = _KNOWN.match(source, position)
+    return known[0] if known else ""
+
+
+def in_font(letter: str, style: str) -> str:
+    """The Unicode letter in a font. Blackboard E, H, I and P are only the usual operators."""
+    if letter == "1":
+        return "𝟙"
+    if style == "DOUBLE-STRUCK" and letter in "EHIP":
+        return letter
+    for name in (f"MATHEMATICAL {style} CAPITAL {letter}", f"{style} CAPITAL {letter}"):
+        try:
+            return unicodedata.lookup(name) if letter.isupper() else letter
+        except KeyError:
+            continue
+    return letter
