@@ -38,6 +38,8 @@ class Span(NamedTuple):
 
 def columns(text: str) -> int:
     """The width of `text` on a terminal, where a Chinese character takes two columns."""
+    if text.isascii():
+        return len(text)
     return sum(
         0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
         for c in text

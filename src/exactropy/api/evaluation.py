@@ -39,7 +39,7 @@ def evaluate(
 def scope(*given: Given, base: BaseLike = 2) -> Evaluator:
     """An evaluator with everything in `given` bound, in order."""
     evaluator = Evaluator(Base(base))
-    for item in given:
+    for item in map(_with_files_read, given):
         if isinstance(item, str):
             let(evaluator, parse(item))
         elif isinstance(item, Joint):
@@ -54,6 +54,14 @@ def scope(*given: Given, base: BaseLike = 2) -> Evaluator:
                 else:
                     bind(evaluator, first, thing_of(data, evaluator))
     return evaluator
+
+
+def _with_files_read(item: Given) -> Given:
+    if not (isinstance(item, str) and "@" in item):
+        return item
+    from exactropy.api.files import file_statement
+
+    return file_statement(item) or item
 
 
 def _name_tree(name: str) -> Node:

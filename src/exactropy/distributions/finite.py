@@ -37,7 +37,7 @@ P = Name("p")
 
 _MOST_SHOWN = 24
 _NAME = "the distribution"
-_HINT = "For weights or counts use Distribution.from_counts; for rounded floats, from_floats."
+WEIGHTS_HINT = "For weights or counts use from_counts; for rounded floats, from_floats."
 
 
 class Distribution(Law):
@@ -54,7 +54,7 @@ class Distribution(Law):
         entries, labels = self._read(masses, outcomes)
         self.weights, self.denominator = weights_of(entries, name)
         self.outcomes = labels
-        require_unit_sum(self.weights, self.denominator, name, _HINT)
+        require_unit_sum(self.weights, self.denominator, name, WEIGHTS_HINT)
 
     @staticmethod
     def _read(data: Any, outcomes: Outcomes) -> tuple[list[Any], Sequence[Hashable]]:

@@ -175,8 +175,8 @@ def _cells(table: Any) -> tuple[list[Any], list[tuple[Hashable, ...]]]:
     """The entries of a table of any depth, and their outcomes."""
     entries: list[Any] = [table]
     outcomes: list[tuple[Hashable, ...]] = [()]
-    while any(map(_is_nested, entries)):
-        rows = [entries_of(row) if _is_nested(row) else ([], None) for row in entries]
+    while any(map(is_nested, entries)):
+        rows = [entries_of(row) if is_nested(row) else ([], None) for row in entries]
         if len({len(row) for row, labels in rows if labels is None}) > 1 or not all(
             r for r, _ in rows
         ):
@@ -193,5 +193,5 @@ def _cells(table: Any) -> tuple[list[Any], list[tuple[Hashable, ...]]]:
     return entries, outcomes
 
 
-def _is_nested(entry: Any) -> bool:
+def is_nested(entry: Any) -> bool:
     return not isinstance(entry, str) and isinstance(entry, Iterable)

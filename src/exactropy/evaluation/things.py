@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeGuard
 
-from exactropy.distributions.finite import Distribution, outcome_tree, shown
+from exactropy.distributions.finite import WEIGHTS_HINT, Distribution, outcome_tree, shown
 from exactropy.distributions.joint import Joint
 from exactropy.distributions.masses import label_of
 from exactropy.errors import InputError, Span, located
@@ -53,13 +53,17 @@ class Array:
                     return Joint(self.plain(), name=self.name)
                 return Distribution(self.entries, self.labels, name=self.name)
             except InputError as error:
-                if error.hint and "from_counts" in error.hint and self.span:
-                    error.hint = f"If these are weights, write {self._normalized(self.span.text)}."
+                if error.hint == WEIGHTS_HINT:
+                    error.hint = self._weights_hint()
                 raise
 
-    def _normalized(self, text: str) -> str:
+    def _weights_hint(self) -> str:
+        if self.span is None:
+            return "If these are weights, write normalize(...), or in Python from_counts(...)."
+        text = self.span.text
         inside = "..." if len(text) > 40 else text[1:-1] if text.startswith("(") else text
-        return f"{self.name}=" * self.name.isidentifier() + f"normalize({inside})"
+        target = f"{self.name}=" * self.name.isidentifier()
+        return f"If these are weights, write {target}normalize({inside})."
 
     def tree(self) -> Node:
         items = map(tree_of_thing, self.entries)

@@ -6,10 +6,11 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactropy.errors import Undecided
 from exactropy.exact.balls import dyadic, ends, precision
+from exactropy.exact.figures import plain_figures
 from exactropy.exact.forms import Form, Infinity, Rational
 from exactropy.exact.logsum import LogSum
 from exactropy.exact.rationals import to_fraction
@@ -108,19 +109,10 @@ def rounded(form: Form, grid: Grid) -> Rounded:
 
 def _plainly_nearest(ball: arb, grid: Grid, bits: int) -> Rounded | None:
     """The usual case, in ball arithmetic alone: no tie and no power of the radix is near."""
-    size = abs(float(ball))
-    if not 1e-300 < size < 1e300:
+    (found,) = plain_figures([ball], grid.radix, grid.digits, bits)
+    if found is None or (grid.least_exponent is not None and found[1] < grid.least_exponent):
         return None
-    exponent = math.floor(math.log(size, grid.radix)) + 1 - grid.digits
-    if grid.least_exponent is not None and exponent < grid.least_exponent:
-        return None
-    with precision(bits):
-        shifted = ball * arb(grid.radix) ** -exponent + 0.5
-        whole = None if shifted.contains_integer() else shifted.floor().unique_fmpz()
-    least = fmpz(grid.radix) ** (grid.digits - 1)
-    if whole is None or not least < abs(whole) < least * grid.radix:
-        return None
-    return Rounded(int(whole), exponent)
+    return Rounded(*found)
 
 
 def _rounded_ends(ball: arb, grid: Grid, bits: int) -> tuple[Rounded, Rounded]:

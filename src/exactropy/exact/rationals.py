@@ -60,7 +60,7 @@ def _literal(integer: fmpz) -> Number:
 
 
 def exact_root(number: fmpq, degree: int) -> fmpq | None:
-    """The `degree`-th root of a rational, if that is rational too. Only degree 1 takes a negative."""
+    """The `degree`-th root of a rational, if that is rational. Only degree 1 takes a negative."""
     if degree == 1 or degree >= number.height_bits():
         return number if degree == 1 or number == 1 else None
     root = fmpq(number.p.root(degree), number.q.root(degree))

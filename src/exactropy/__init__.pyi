@@ -1,0 +1,67 @@
+from .api.answer import Answer as Answer
+from .api.check import check as check
+from .api.conditional import (
+    ConditionalModel as ConditionalModel,
+    conditional_maxent as conditional_maxent,
+)
+from .api.evaluation import evaluate as evaluate
+from .api.files import (
+    read_counts as read_counts,
+    read_distribution as read_distribution,
+    read_joint as read_joint,
+    read_matrix as read_matrix,
+    read_samples as read_samples,
+)
+from .api.maxent import maxent as maxent
+from .api.maxent_solution import MaximumEntropy as MaximumEntropy
+from .api.measures import (
+    binary_entropy as binary_entropy,
+    chi_squared as chi_squared,
+    co_information as co_information,
+    conditional_entropy as conditional_entropy,
+    cross_entropy as cross_entropy,
+    entropy as entropy,
+    f_divergence as f_divergence,
+    hellinger as hellinger,
+    information_content as information_content,
+    jensen_shannon as jensen_shannon,
+    joint_entropy as joint_entropy,
+    kl_divergence as kl_divergence,
+    log_loss as log_loss,
+    log_losses as log_losses,
+    mixture as mixture,
+    multinomial_likelihood as multinomial_likelihood,
+    mutual_information as mutual_information,
+    negative_log_likelihood as negative_log_likelihood,
+    perplexity as perplexity,
+    product as product,
+    renyi_divergence as renyi_divergence,
+    renyi_entropy as renyi_entropy,
+    sequence_likelihood as sequence_likelihood,
+    softmax as softmax,
+    total_correlation as total_correlation,
+    total_variation as total_variation,
+    tsallis_entropy as tsallis_entropy,
+)
+from .api.optimize import optimize as optimize
+from .api.proofs import (
+    Decision as Decision,
+    Verification as Verification,
+    prove as prove,
+    verify as verify,
+)
+from .api.results import Listing as Listing, Result as Result, Truth as Truth
+from .distributions.finite import Distribution as Distribution
+from .distributions.joint import Joint as Joint
+from .errors import (
+    ExactropyError as ExactropyError,
+    InputError as InputError,
+    LimitExceeded as LimitExceeded,
+    ParseError as ParseError,
+    Undecided as Undecided,
+)
+from .exact.functions import exp as exp, ln as ln, sqrt as sqrt
+from .exact.value import Value as Value
+from .syntax.derivation import Derivation as Derivation
+
+__version__: str

@@ -1,0 +1,103 @@
+"""Distributions and tables from CSV, TSV, JSON and `.npy` files, read exactly."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import Any
+
+from exactropy.distributions.files.readers import Labels, matrix_in, numbers_in, reading, samples_in
+from exactropy.distributions.finite import Distribution
+from exactropy.distributions.joint import Joint, Names, is_nested, names_of
+from exactropy.distributions.masses import entries_of
+from exactropy.errors import InputError
+from exactropy.exact.value import Value
+
+File = str | os.PathLike[str]
+
+_STATEMENT = re.compile(r"([^=~@]+)[=~]\s*(?:@(.+)|(normali[sz]e|counts|samples)\(\s*@(.+)\))\s*")
+
+
+class Matrix(list[list[Value]]):
+    """Rows of numbers, with the file's `labels` for the rows and its `columns`, if it has them."""
+
+    labels: Labels = None
+    columns: Labels = None
+
+
+def read_distribution(file: File, column: str | None = None) -> Distribution:
+    """Masses that sum to 1, in a row or a column. `column` picks one of several by its heading."""
+    with reading(Path(file)):
+        return Distribution(_list(Path(file), column))
+
+
+def read_counts(file: File, column: str | None = None) -> Distribution:
+    """Counts or weights, divided by their sum."""
+    with reading(Path(file)):
+        return Distribution.from_counts(_list(Path(file), column))
+
+
+def _list(path: Path, column: str | None) -> Any:
+    data = numbers_in(path, [column] if column else [], is_list=True)
+    if _is_table(data):
+        raise InputError("it holds a table, not one list", hint="Name a column, or use read_joint.")
+    return data
+
+
+def _is_table(data: Any) -> bool:
+    return any(map(is_nested, entries_of(data)[0]))
+
+
+def read_joint(file: File, variables: Names | None = None, *, counts: bool = False) -> Joint:
+    """A grid with the first variable down the rows, or a column for each variable and the mass."""
+    with reading(Path(file)):
+        table = numbers_in(Path(file), names_of(variables or "X,Y"))
+        return Joint.from_counts(table, variables) if counts else Joint(table, variables)
+
+
+def read_matrix(file: File) -> Matrix:
+    """A channel, a transition matrix or a table of features, as rows of exact numbers."""
+    with reading(Path(file)):
+        rows, labels, columns = matrix_in(Path(file))
+    matrix = Matrix(rows)
+    matrix.labels, matrix.columns = labels, columns
+    return matrix
+
+
+def read_samples(file: File, columns: Names | None = None) -> Distribution:
+    """The empirical distribution of a column of samples, or the `Joint` of several."""
+    names = names_of(columns or ())
+    with reading(Path(file)):
+        samples, header = samples_in(Path(file), names)
+        if names and header and list(names) != header:
+            missing = next(name for name in names if name not in header)
+            raise InputError(f"it has no column {missing}", hint=f"It has {', '.join(header)}.")
+        return _empirical(samples, header)
+
+
+def _empirical(
+    samples: Sequence[tuple[Hashable, ...]], names: Sequence[str] | None
+) -> Distribution:
+    joint = Joint.from_samples(samples, names)
+    return joint if len(joint.variables) > 1 else joint.projection([0])
+
+
+def file_statement(statement: str) -> dict[str, Any] | None:
+    """What `p=@file`, `p=normalize(@file)` or `X,Y=samples(@file)` binds; None for other text."""
+    match = _STATEMENT.fullmatch(statement)
+    if not match:
+        return None
+    target, bare, kind, wrapped = match.groups()
+    names, path = names_of(target), Path((bare or wrapped).strip()).expanduser()
+    with reading(path):
+        if kind == "samples":
+            samples, header = samples_in(path, names)
+            if len(names) not in (1, len(samples[0])):
+                raise InputError(f"it has no column for each of {', '.join(names)}")
+            return {target: _empirical(samples, header)}
+        data = numbers_in(path, names)
+        if kind:
+            data = (Joint if _is_table(data) else Distribution).from_counts(data)
+    return {target: data}

@@ -1,0 +1,1 @@
+"""Users' data files: CSV, TSV, JSON and NumPy arrays, read exactly."""
