@@ -5,13 +5,12 @@ is its float verdict alone, on an expression that is already built, with its GLO
 Install it with `pip install --no-deps psitip`, then numpy, scipy, ortools and matplotlib.
 """
 
-import multiprocessing
 import random
 import time
 from collections import Counter
 from functools import reduce
 from operator import add
-from statistics import median
+from statistics import mean
 from typing import NamedTuple
 
 from harness import Race, report
@@ -109,34 +108,29 @@ def psitip_seconds(claim):
     return time.process_time() - start
 
 
+def race(job, draw, n, runs, target):
+    """Means, since PSITIP settles some claims by inspection and the rest by its program."""
+    claims = [draw(n) for _ in range(runs)]
+    ours, theirs = (mean(map(seconds, claims)) for seconds in (our_seconds, psitip_seconds))
+    return Race(f"{job}, {n} variables", ours, "PSITIP", theirs, target)
+
+
 def races():
-    # OR-Tools and highspy each bring their own HiGHS, so the peer has a process to itself.
-    with multiprocessing.get_context("spawn").Pool(1) as peer:
-
-        def theirs(claims):
-            return median(peer.map(psitip_seconds, claims))
-
-        def race(job, draw, n, runs, target):
-            claims = [draw(n) for _ in range(runs)]
-            ours = median(map(our_seconds, claims))
-            return Race(f"{job}, {n} variables", ours, "PSITIP", theirs(claims), target)
-
-        warm_up = [han(5), data_processing(5)]
-        theirs(warm_up)
-        median(map(our_seconds, warm_up))
-        jobs = {"Han": han, "Shearer": shearer, "data processing": data_processing}
-        for job, draw in jobs.items():
-            yield from (race(job, draw, n, runs, 10) for n, runs in ((8, 9), (9, 5), (10, 3)))
-        for n in (6, 7, 8):
-            yield race("random true inequality", random_inequality, n, 21, 2)
-        han_on_ten = theirs([han(10)])
-        for job, draw, n in (
-            ("Han", han, 14),
-            ("data processing", data_processing, 16),
-            ("every link of a Markov chain", every_link, 16),
-        ):
-            ours = median(our_seconds(draw(n)) for _ in range(3))
-            yield Race(f"{job}, {n} variables", ours, "PSITIP on Han with 10", han_on_ten, 1)
+    for seconds in (our_seconds, psitip_seconds):
+        seconds(han(5))  # Leave the imports out of the times.
+    jobs = {"Han": han, "Shearer": shearer, "data processing": data_processing}
+    for job, draw in jobs.items():
+        yield from (race(job, draw, n, runs, 10) for n, runs in ((8, 15), (9, 9), (10, 5)))
+    for n in (6, 7, 8):
+        yield race("random true inequality", random_inequality, n, 25, 2)
+    han_on_ten = psitip_seconds(han(10))
+    for job, draw, n in (
+        ("Han", han, 14),
+        ("data processing", data_processing, 16),
+        ("every link of a Markov chain", every_link, 16),
+    ):
+        ours = mean(our_seconds(draw(n)) for _ in range(3))
+        yield Race(f"{job}, {n} variables", ours, "PSITIP on Han with 10", han_on_ten, 1)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from exactropy.api.answer import Answer
+from exactropy.distributions.joint import Joint
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.base import Base
 from exactropy.exact.value import DEFAULT_DIGITS, ValueLike
@@ -62,6 +63,17 @@ class Decision(Answer):
     def counterexample(self) -> dict[str, Any] | None:
         """The distribution and the exact values of both sides, as data for JSON."""
         return self._found.counterexample.to_dict() if self._found.counterexample else None
+
+    @property
+    def joint(self) -> Joint | None:
+        """The counterexample as a distribution to evaluate things on, if it is one finite table."""
+        match self.counterexample:
+            case {"variables": names, "draws": [{"count": 1} as table], "scales": scales} if (
+                not scales
+            ):
+                rows = zip(map(tuple, table["outcomes"]), table["probabilities"], strict=True)
+                return Joint(dict(rows), names)
+        return None
 
     def __bool__(self) -> bool:
         if self.verdict == "unknown":

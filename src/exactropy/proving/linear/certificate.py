@@ -38,7 +38,7 @@ class LinearCertificate:
     @property
     def used(self) -> tuple[Node, ...]:
         """The assumptions that the proof relies on."""
-        origins = set(self.statement.disjunctive)
+        origins: set[int | None] = set(self.statement.disjunctive)
         for case, proof in zip(self.statement.cases, self.proofs, strict=True):
             origins.update(constraint.origin for _, constraint in proof.constraints)
             origins.update(case.forcing(quantity) for _, quantity in proof.vanishing)

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from exactropy.proving.linear.certificate import LinearCertificate
+from exactropy.proving.linear.forms import CONSTANT
 from exactropy.proving.linear.problem import DENIAL, Case
 from exactropy.proving.linear.reading.faults import NotLinear
 from exactropy.proving.linear.reading.statement import Statement, read_statement
+from exactropy.proving.linear.refutation import Refutation
 from exactropy.proving.linear.search.copying import contradiction_by_copying
-from exactropy.proving.linear.search.pools import complete_blocks
+from exactropy.proving.linear.search.program import Gap
 from exactropy.proving.linear.search.shannon import quick_contradiction, settle
 from exactropy.proving.linear.verifier import Contradiction, InvalidProof
+from exactropy.proving.linear.witness import Witness
 from exactropy.proving.linear.writing.proofs import written_proof
 from exactropy.proving.verdict import Verdict
 from exactropy.syntax.derivation import Phrase
 from exactropy.syntax.tree import Node
 
 if TYPE_CHECKING:
-    from exactropy.proving.linear.refutation import Refutation
-    from exactropy.proving.linear.witness import Witness
+    from exactropy.proving.linear.refuting.candidates import Candidates
 
 _IDENTITY = Phrase("by the chain rule", "由链式法则")
 _SHANNON = Phrase("by Shannon's inequalities", "由香农不等式")
@@ -35,20 +38,18 @@ _NOT_SHANNON = Phrase(
 )
 _TOO_LARGE = Phrase(
     "neither a proof nor a counterexample was found, "
-    "and there are too many variables to try all of Shannon's inequalities",
-    "既未找到证明也未找到反例，且变量太多，无法穷尽香农不等式",
+    "and the claim is too large to try all of Shannon's inequalities",
+    "既未找到证明也未找到反例，且命题太大，无法穷尽香农不等式",
 )
-_UNREAD = Phrase(
-    "no proof was found, and an assumption was left out: {0}",
-    "未找到证明，且有一条假设未被采用：{0}",
-)
+_UNREAD = Phrase("no proof was found, and {0}", "未找到证明，且 {0}")
 _CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
 
-# The complete program is solved at once for a small case, and as a last resort for a large one.
+# Numbers of variables: the complete program is solved at once if small, and late if large.
 _SMALL, _LARGE = 8, 10
 # Budgets of the copy lemma: for a first look, and after every other search has failed.
 _GLANCE, _SCRUTINY = 100, 3000
-_MOST_HARD_CASES = 4
+# So many cases may resist the quick searches, and so many of those get the thorough ones.
+_MOST_OPEN, _MOST_HARD = 16, 3
 
 
 def decide(claim: Node, given: Sequence[Node], base: Node, thorough: bool) -> Verdict | None:
@@ -60,58 +61,62 @@ def decide(claim: Node, given: Sequence[Node], base: Node, thorough: bool) -> Ve
 
 
 def decide_statement(statement: Statement, thorough: bool) -> Verdict:
-    found: list[Contradiction | bool] = []
-    searches = []
-    for case in statement.cases:
-        proof = quick_contradiction(case) or settle(case, _SMALL)
-        if isinstance(proof, bool):
-            searches.append(search := _Search(statement, case, len(found), proof))
-            if refutation := search.quickly():
-                return _refuted(refutation)
-        found.append(proof)
-    for search in searches[: _MOST_HARD_CASES * thorough]:
-        outcome = search.thoroughly()
-        if not isinstance(outcome, Contradiction | bool):
-            return _refuted(outcome)
-        found[search.index] = outcome
-    proofs = tuple(proof for proof in found if isinstance(proof, Contradiction))
-    if len(proofs) == len(found):
+    searches = [_Search(statement, case) for case in statement.cases]
+    unsolved = []
+    for search in searches:
+        if isinstance(found := search.quickly(), Refutation):
+            return _refuted(found)
+        unsolved += [search] * isinstance(found, Gap)
+        if len(unsolved) == _MOST_OPEN:
+            break
+    for search in unsolved[:_MOST_HARD] if thorough else ():
+        if isinstance(found := search.thoroughly(), Refutation):
+            return _refuted(found)
+    proofs = tuple(search.found for search in searches if isinstance(search.found, Contradiction))
+    if len(proofs) == len(searches):
         return _proved(LinearCertificate(statement, proofs))
     if statement.unread:
         fault = statement.unread[0]
-        return Verdict("unknown", _UNREAD(". ".join(filter(None, [fault.cause, fault.hint]))))
-    return Verdict("unknown", _NOT_SHANNON if True in found else _TOO_LARGE)
+        return Verdict("unknown", _UNREAD(fault.cause + (f" ({fault.hint})" if fault.hint else "")))
+    is_certain = any(search.found is Gap.CERTAIN for search in searches)
+    return Verdict("unknown", _NOT_SHANNON if is_certain else _TOO_LARGE)
+
+
+_Finding = Contradiction | Refutation | Gap
 
 
 class _Search:
-    """For one case that the quick proofs have left open."""
+    """For one case: a proof that no distribution meets it, or a distribution that does."""
 
-    def __init__(self, statement: Statement, case: Case, index: int, is_settled: bool) -> None:
+    def __init__(self, statement: Statement, case: Case) -> None:
+        self._statement, self._case = statement, case
+        self.found: _Finding = Gap.UNTRIED
+
+    def quickly(self) -> _Finding:
+        self.found = quick_contradiction(self._case) or settle(self._case, _SMALL)
+        if isinstance(self.found, Gap):
+            self.found = self._refutation(self._candidates.simple()) or self.found
+        return self.found
+
+    def thoroughly(self) -> _Finding:
+        if self.found is Gap.UNTRIED:
+            self.found = settle(self._case, _LARGE)
+        if isinstance(self.found, Gap):
+            self.found = (
+                contradiction_by_copying(self._case, _GLANCE)
+                or self._refutation(self._candidates.further())
+                or contradiction_by_copying(self._case, 0 if self._statement.unread else _SCRUTINY)
+                or self.found
+            )
+        return self.found
+
+    @cached_property
+    def _candidates(self) -> Candidates:
         from exactropy.proving.linear.refuting.candidates import Candidates
 
-        self._statement, self._case, self.index = statement, case, index
-        self._is_settled = is_settled
-        self._candidates = Candidates(statement, case)
+        return Candidates(self._statement, self._case)
 
-    def quickly(self) -> Refutation | None:
-        return self._first_refutation(self._candidates.simple())
-
-    def thoroughly(self) -> Contradiction | Refutation | bool:
-        if not self._is_settled and len(complete_blocks(self._case)) > _SMALL:
-            settled = settle(self._case, _LARGE)
-            if isinstance(settled, Contradiction):
-                return settled
-            self._is_settled = settled
-        return (
-            contradiction_by_copying(self._case, _GLANCE)
-            or self._first_refutation(self._candidates.further())
-            or contradiction_by_copying(self._case, _SCRUTINY)
-            or self._is_settled
-        )
-
-    def _first_refutation(self, witnesses: Iterable[Witness]) -> Refutation | None:
-        from exactropy.proving.linear.refutation import Refutation
-
+    def _refutation(self, witnesses: Iterable[Witness]) -> Refutation | None:
         for witness in () if self._statement.unread else witnesses:
             with suppress(InvalidProof):
                 return Refutation(self._statement, witness)
@@ -124,8 +129,8 @@ def _refuted(refutation: Refutation) -> Verdict:
 
 def _proved(certificate: LinearCertificate) -> Verdict:
     proofs, used = certificate.proofs, certificate.used
-    if proofs and not any(c.origin == DENIAL for proof in proofs for _, c in proof.constraints):
-        return Verdict("unknown", _CONTRADICTORY, used)
+    if used and proofs and all(map(_is_vacuous, certificate.statement.cases)):
+        return Verdict("unknown", _CONTRADICTORY)
     if any(proof.copies for proof in proofs):
         reason = _COPYING
     elif any(proof.inequalities for proof in proofs):
@@ -133,3 +138,11 @@ def _proved(certificate: LinearCertificate) -> Verdict:
     else:
         reason = _ASSUMPTIONS if used else _IDENTITY
     return Verdict("proved", reason, used, partial(written_proof, certificate), certificate)
+
+
+def _is_vacuous(case: Case) -> bool:
+    """Whether the assumptions fail by themselves. Homogeneous ones hold for constant variables."""
+    assumed = tuple(c for c in case.constraints if c.origin != DENIAL)
+    if not any(c.sign == ">" or CONSTANT in c.form for c in assumed):
+        return False
+    return quick_contradiction(replace(case, constraints=assumed)) is not None

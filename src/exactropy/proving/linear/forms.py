@@ -73,6 +73,15 @@ def difference(first: Form, second: Form) -> Form:
     return combine([(1, first), (-1, second)])
 
 
+def magnitude(number: Rational) -> Rational:
+    return -number if number < 0 else number
+
+
+def height(form: Form) -> Rational:
+    """The largest magnitude of a coefficient, or 1 if there is none."""
+    return max(map(magnitude, form.values()), default=1)
+
+
 def quotient(numerator: Rational, denominator: Rational) -> Rational:
     """A whole number stays an `int`, which is many times faster than a `Fraction`."""
     ratio = Fraction(numerator, denominator)

@@ -18,10 +18,10 @@ from exactropy.proving.linear.verifier import InvalidProof
 from exactropy.proving.linear.witness import Evaluation, Table, Witness
 from exactropy.proving.linear.writing.terms import Notation, number
 from exactropy.syntax import derivation
-from exactropy.syntax.build import relate
+from exactropy.syntax.build import TWO, relate
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Items, Log, Node, Relation
+from exactropy.syntax.tree import Items, Log, Node, Power, Relation
 
 FORMAT = "exactropy-counterexample"
 
@@ -74,7 +74,8 @@ class Refutation:
         parts = [self._in_words(table, count) for table, count in self.witness.draws]
         parts += [_SMOOTHED(name, factor) for name, factor in self._scales()]
         setting = parts[0]
-        for part in (*parts[1:], *self._settings()):
+        later: list[Node | Phrase] = [*parts[1:], *self._settings()]
+        for part in later:
             setting = _JOINED(setting, part)
         values = zip(self._sides, (self.left, self.right), strict=True)
         return _SUMMARY(setting, *(relate(side, "=", _tree(value)) for side, value in values))
@@ -112,16 +113,13 @@ class Refutation:
                 to_text(atom(key)): str(witness.parameters.get(key, 0))
                 for key in _free(self.statement)
             },
-            "left": self.left.to_dict(),
-            "right": self.right.to_dict(),
+            "left": _stated(self.left),
+            "right": _stated(self.right),
         }
 
     def _scales(self) -> Iterator[tuple[Node, Node]]:
         for bit in members(self.statement.continuous):
-            yield (
-                self._notation.names(bit)[0],
-                number(Fraction(2) ** self.witness.scales.get(bit, 0)),
-            )
+            yield self._notation.names(bit)[0], Power(TWO, number(self.witness.scales.get(bit, 0)))
 
     def _settings(self) -> Iterator[Node]:
         for key in _free(self.statement):
@@ -129,7 +127,7 @@ class Refutation:
 
     def _tabulated(self, table: Table) -> Block:
         rows = zip(table, _probabilities(table), strict=True)
-        cells = tuple(tuple(map(number, (*outcome, p))) for outcome, p in rows)
+        cells = tuple((*map(number, outcome), number(p)) for outcome, p in rows)
         return derivation.Table((*self.statement.variables, _PROBABILITY), cells)
 
     def _in_words(self, table: Table, count: int) -> Phrase:
@@ -146,6 +144,10 @@ def _tuple(items: tuple[Node, ...]) -> Node:
 
 def _tree(value: Value) -> Node:
     return value.tree() or value.decimal_tree()
+
+
+def _stated(value: Value) -> dict[str, str | None]:
+    return {"exact": value.exact, "decimal": value.digits()}
 
 
 def _valued(value: Value) -> Iterator[Step]:
@@ -184,7 +186,7 @@ def load_refutation(data: Mapping[str, Any]) -> Refutation:
     found = Refutation(
         statement, Witness(draws, scales, dict(zip(keys.values(), reals, strict=True)))
     )
-    if (data["left"], data["right"]) != (found.left.to_dict(), found.right.to_dict()):
+    if (data["left"], data["right"]) != (_stated(found.left), _stated(found.right)):
         raise InvalidProof("the values of the two sides are not those stated")
     return found
 

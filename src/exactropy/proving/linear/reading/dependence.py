@@ -122,7 +122,12 @@ def _factorisation(node: Node, joint: Node, product: Node, vocabulary: Vocabular
 def _conditional(factor: Node, vocabulary: Vocabulary) -> tuple[int, int]:
     if not (isinstance(factor, Apply) and _is_probability(factor)):
         raise NotLinear(factor, "is not a probability")
-    sets = [vocabulary.group(map(_capitalised, part.arguments)) for part in factor.split("|")]
+    sets = [
+        vocabulary.group(
+            v if vocabulary.is_variable(v) else _capitalised(v) for v in part.arguments
+        )
+        for part in factor.split("|")
+    ]
     if len(sets) > 2 or set(factor.separators) - {",", "|"}:
         raise NotLinear(factor, "is not a conditional probability")
     return sets[0], sum(sets[1:])

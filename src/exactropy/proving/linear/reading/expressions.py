@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flint import fmpz
 
 from exactropy.errors import Indeterminate
+from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.rationals import from_decimal
 from exactropy.limits import Limit
 from exactropy.proving.linear.forms import (
@@ -46,7 +47,6 @@ COEFFICIENT_DIGITS = Limit("the number of digits in a coefficient", 1000)
 PARTIES = Limit("the number of parties to one mutual information", 10)
 
 _UNITS = {"bits": TWO, "nats": E, "hartleys": Number("10")}
-_CONSTANTS = frozenset({"e", "pi", "oo"})
 _LARGEST_FACTORED = 10**9
 
 
@@ -105,7 +105,7 @@ class ExpressionReader:
                 return self._read(value)
             case Log(argument, base) if base in (None, self.base):
                 return self._logarithm(argument)
-        if is_name(node) and stem(node) not in _CONSTANTS and not self.vocabulary.is_variable(node):
+        if is_name(node) and stem(node) not in CONSTANTS and not self.vocabulary.is_variable(node):
             return {self.vocabulary.parameter(node): 1}
         raise NotLinear(node, "is not a linear expression in H and I")
 
@@ -213,6 +213,7 @@ def _literal(text: str, node: Node) -> Rational:
     if text.isdigit() and len(text) < COEFFICIENT_DIGITS.most:
         return int(text)
     value = from_decimal(text)
+    assert value is not None, "the lexer has read it as a number"
     COEFFICIENT_DIGITS.enforce(value.height_bits() * 3 // 10, node.span)
     return from_flint(value)
 

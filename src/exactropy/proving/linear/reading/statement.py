@@ -10,6 +10,7 @@ from math import prod
 from exactropy.proving.linear.forms import CONSTANT, Information, as_information, quotient
 from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
 from exactropy.proving.linear.reading.dependence import Dependence, read_dependence
+from exactropy.proving.linear.reading.doubts import loose_indices, misread_names
 from exactropy.proving.linear.reading.expressions import (
     CASES,
     Expression,
@@ -35,7 +36,11 @@ _LOG_DENOMINATOR = 10_000
 
 @dataclass(frozen=True)
 class Statement:
-    """`claim` and `given` are written out in full. `unread` says why assumptions were left out."""
+    """`claim` and `given` are written out in full.
+
+    `unread` holds what the cases leave out, which a proof can do without but a counterexample
+    cannot. `disjunctive` holds the indices of the assumptions that split into cases.
+    """
 
     claim: Node
     given: tuple[Node, ...]
@@ -54,6 +59,8 @@ class Statement:
 def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
     """Raise `NotLinear` if the claim is not a linear one."""
     claim, *given = separate_letters([unroll(standardised(claim)), *map(_written_out, given)])
+    for doubt in misread_names([claim, *given]):
+        raise doubt
     vocabulary = Vocabulary([claim, *given])
     reader = _Reader(vocabulary, base)
     denials = reader.alternatives(claim, False, DENIAL)
@@ -65,7 +72,7 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
         try:
             reader.assume(assumption, origin)
         except NotLinear as fault:
-            unread.append(fault)
+            unread.append(NotLinear(assumption, f"was left out: {fault.cause}", fault.hint))
     structures = (*reader.structures, *((implied, NOTATION) for implied in vocabulary.implied))
     cases = _all_of([denials, *reader.conditions, [tuple(_log_bounds(vocabulary, base))]])
     size, discrete = len(vocabulary.variables), vocabulary.discrete
@@ -80,7 +87,7 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
         tuple(Case(size, discrete, constraints, structures) for constraints in cases),
         sides,
         tuple(reader.written),
-        tuple(unread),
+        (*unread, *loose_indices(vocabulary.variables, given)),
         frozenset(c.origin for ways in reader.conditions if len(ways) > 1 for c in ways[0]),
     )
 

@@ -1,4 +1,4 @@
-"""Write out what is abbreviated: `X_1,...,X_4`, `H(X1) + ... + H(X4)` and `sum_{i=1}^4`."""
+"""Write out what is abbreviated: `X_1,...,X_4`, `X_{1:4}`, `H(X1) + ... + H(X4)` and sums."""
 
 from __future__ import annotations
 
@@ -33,8 +33,12 @@ _NUMBERED = re.compile(r"(\D*)([0-9]{1,9})")
 
 
 def unroll(tree: Node) -> Node:
-    is_abbreviated = any(isinstance(node, Dots | Big) for node in tree.walk())
+    is_abbreviated = any(isinstance(node, Dots | Big) or _is_slice(node) for node in tree.walk())
     return _Unroller().node(tree, {}) if is_abbreviated else tree
+
+
+def _is_slice(node: Node) -> bool:
+    return isinstance(node, Subscript) and isinstance(node.index, Relation)
 
 
 class _Unroller:
@@ -47,6 +51,13 @@ class _Unroller:
         match node:
             case Big("sum" | "min" | "max"):
                 return self._big(node, indices)
+            case Name(text) if text[0].isupper() and Name(text[1:]) in indices:
+                return Name(f"{text[0]}{indices[Name(text[1:])]}")
+            case Subscript(base, Relation((first, last), (":",))):
+                low, high = _whole_number(first, indices), _whole_number(last, indices)
+                if low is not None and high is not None and 0 <= low <= high:
+                    values = self._counted(range(low, high + 1), node)
+                    return Items(tuple(Subscript(base, Number(str(i))) for i in values))
             case Add(terms):
                 return add(self._sequence(terms, indices))
             case Items(items):

@@ -18,7 +18,19 @@ from exactropy.proving.linear.reading.names import (
     variable_lists,
 )
 from exactropy.proving.linear.structures import Function
-from exactropy.syntax.tree import Add, Apply, Items, Mul, Neg, Node, Number, Power, Relation
+from exactropy.syntax.tree import (
+    Add,
+    Apply,
+    Items,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Power,
+    Relation,
+    Subscript,
+)
 
 VARIABLES = Limit("the number of random variables", 60)
 
@@ -46,7 +58,7 @@ class Vocabulary:
         self._bits: dict[Hashable, int] = {}
         self._keys: dict[Hashable, int] = {}
         lists = [found for tree in trees for found in variable_lists(tree)]
-        names = (name for found in lists for name in _plain_names(found))
+        names = (name for found in lists for name in listed_names(found))
         for _, name in sorted({spelling(name): name for name in names}.items()):
             self._bit(name)
         self._admit_defined(trees)
@@ -55,7 +67,7 @@ class Vocabulary:
             self._bits.get(spelling(name), 0)
             for found in lists
             if self.differential and isinstance(found, Apply) and called(found) == "H"
-            for name in _plain_names(found.split("|")[0])
+            for name in listed_names(found.split("|")[0])
         )
 
     @property
@@ -81,6 +93,7 @@ class Vocabulary:
         names = list(names_in(formula))
         if self.differential or not _is_pointwise(formula):
             raise NotLinear(formula, "is not a discrete random variable")
+        same = self._bits.setdefault(formula, variable)
         arguments = self.group(n for n in names if self.is_variable(n) or stem(n)[0].isupper())
         self.definitions.append(Definition(variable, formula, arguments))
         solvable = (self._set(name) for name in _summands(formula) if self.is_variable(name))
@@ -88,12 +101,13 @@ class Vocabulary:
             bit for bit in solvable if sum(self._bits.get(spelling(n)) == bit for n in names) == 1
         )
         inverses = [Function(bit, arguments & ~bit | variable) for bit in once]
-        return [Function(variable, arguments), *inverses]
+        aliases = [Function(variable, same), Function(same, variable)] * (same != variable)
+        return [Function(variable, arguments), *inverses, *aliases]
 
     def _set(self, node: Node) -> int:
         if isinstance(node, Items) and node.brackets in ("", "()"):
             return self.group(node.items)
-        if is_name(node) and stem(node) not in _RESERVED:
+        if is_name(node) and not _is_reserved(node):
             return self._bit(node)
         if node in self._bits:
             return self._bits[node]
@@ -101,7 +115,7 @@ class Vocabulary:
         if not isinstance(node, Add | Neg | Mul | Power | Apply) or not any(is_capital):
             raise NotLinear(node, "is not a random variable")
         if isinstance(node, Power):
-            raise NotLinear(node, "may be a power or a sequence", "List the variables, or name it.")
+            raise NotLinear(node, "may be a power or a sequence")
         bit = self._bit(node)
         try:
             self.implied += self.define(bit, node)
@@ -129,14 +143,19 @@ class Vocabulary:
                     self._bit(name)
 
 
-def _plain_names(node: Node, inside_formula: bool = False) -> Iterator[Node]:
+def listed_names(node: Node, inside_formula: bool = False) -> Iterator[Node]:
     """In a formula such as `a*X + b`, only the capitals are taken for random variables."""
     for child in node.arguments if isinstance(node, Apply) else node.children():
         if not is_name(child):
             is_list = isinstance(child, Items | Relation)
-            yield from _plain_names(child, inside_formula or not is_list)
-        elif stem(child) not in _RESERVED and (not inside_formula or stem(child)[:1].isupper()):
+            yield from listed_names(child, inside_formula or not is_list)
+        elif not _is_reserved(child) and (not inside_formula or stem(child)[:1].isupper()):
             yield child
+
+
+def _is_reserved(name: Node) -> bool:
+    is_law = stem(name) in ("P", "Q") and isinstance(name, Subscript) and spelling(name)[1] < 0
+    return is_law or stem(name) in _RESERVED
 
 
 def _equations(node: Node) -> Iterator[Relation]:
@@ -163,7 +182,7 @@ def _is_pointwise(formula: Node) -> bool:
 def _summands(formula: Node) -> Iterator[Node]:
     """The parts that can be solved for, given the value and all the other parts."""
     match formula:
-        case Add(parts) | Apply(_, parts) if isinstance(formula, Add) or called(formula) == "xor":
+        case Add(parts) | Items(parts, "()") | Apply(Name("xor"), parts):
             for part in parts:
                 yield from _summands(part)
         case Neg(operand):

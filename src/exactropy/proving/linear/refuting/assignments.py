@@ -43,7 +43,7 @@ def batches(screen: Screen, palette: Palette, effort: int) -> Iterator[Batch]:
         grid = np.indices((palette.choices,) * size).reshape(size, palette.choices**size)
         yield _batch(screen, palette, grid.T)
         return
-    patterns = _batch(screen, palette, _patterns(size, palette.choices))
+    patterns = _batch(screen, palette, _patterns(size, palette.choices)[-max(size, affordable) :])
     yield patterns
     sweep = size * palette.choices
     if population := min(affordable // (sweep * _MOST_SWEEPS), _LARGEST_POPULATION):

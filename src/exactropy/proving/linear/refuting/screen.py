@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from exactropy.proving.linear.forms import Form, quotient, scaled
+from exactropy.proving.linear.forms import Form, height, quotient, scaled
 from exactropy.proving.linear.problem import Case
 from exactropy.proving.linear.search.pools import complete_blocks
 
@@ -38,7 +38,8 @@ class Screen:
         self._is_delicate = any(c.denominator > _PLAIN_DENOMINATOR for c in coefficients)
 
     def has_structure(self, entropies: Floats) -> NDArray[np.bool_]:
-        return entropies @ self._vanishing < TOLERANCE
+        slack: Floats = entropies @ self._vanishing
+        return slack < TOLERANCE
 
     def appraise(self, entropies: Floats) -> tuple[Floats, Floats]:
         """For each row, the least margin of the strict constraints, and how far the rest fail."""
@@ -82,4 +83,4 @@ def _simplest(entropies: Floats, chosen: NDArray[np.bool_]) -> list[int]:
 
 
 def _normalised(form: Form) -> Form:
-    return scaled(quotient(1, max(map(abs, form.values()), default=1)), form)
+    return scaled(quotient(1, height(form)), form)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from exactropy.proving.linear.forms import (
     Rational,
     combine,
     from_flint,
+    height,
     quotient,
     scaled,
     to_flint,
@@ -36,6 +38,14 @@ _LARGEST_CORRECTION = 1000
 _MOST_SIMPLEX_ENTRIES, _MOST_SOLVED_ENTRIES = 10_000, 1_000_000
 
 _Weights = dict[int, Rational]
+
+
+class Gap(Enum):
+    """Why there is no contradiction to show."""
+
+    UNTRIED = "the program was not set up"
+    UNSETTLED = "floats found none, and the program is too large to solve exactly"
+    CERTAIN = "the program has been shown exactly to have no solution"
 
 
 class _Column(NamedTuple):
@@ -71,16 +81,16 @@ class Program:
         weights = self._refined(self._solution) if self._solution.feasible else None
         return self._assembled(weights) if weights else None
 
-    def settled(self) -> Contradiction | bool:
-        """Decide exactly: a contradiction, True if there is certainly none, False if too large."""
+    def settled(self) -> Contradiction | Gap:
+        """Decide in exact arithmetic what floats have found no solution to."""
         if self._is_separated_by(self._solution.ray()):
-            return True
+            return Gap.CERTAIN
         rows = _matrix([*self._forms, _TARGET], _MOST_SIMPLEX_ENTRIES)
         if not rows:
-            return False
+            return Gap.UNSETTLED
         answer = nonnegative_solution([row[:-1] for row in rows], [row[-1] for row in rows])
         if isinstance(answer, Farkas):
-            return True
+            return Gap.CERTAIN
         return self._assembled({j: from_flint(weight) for j, weight in answer.weights.items()})
 
     def shortfall(self, variables: int) -> float:
@@ -118,7 +128,7 @@ class Program:
                 return weights
             if exact := self._solved_on(sorted(weights)):
                 return exact
-            size = max(map(abs, residual.values()))
+            size = height(residual)
             floors = {j: -float(min(w / size, _LARGEST_CORRECTION)) for j, w in weights.items()}
             costs = [column.cost for column in self._columns]
             correction = minimise(self._forms, costs, scaled(quotient(1, size), residual), floors)
@@ -148,7 +158,9 @@ class Program:
         return False
 
     def _assembled(self, weights: _Weights) -> Contradiction:
-        constraints, inequalities, vanishing = [], [], []
+        constraints = []
+        inequalities: list[tuple[Rational, Information]] = []
+        vanishing: list[tuple[Rational, Information]] = []
         for j in sorted(j for j, weight in weights.items() if weight):
             _, source, weight, vanishes = self._columns[j]
             weight = quotient(weight * weights[j], 1)
@@ -179,7 +191,7 @@ def _rounded(values: Iterable[float]) -> _Weights:
 def _constraint_columns(constraints: Iterable[Constraint]) -> Iterable[_Column]:
     for constraint in constraints:
         form = constraint.form
-        largest = max(map(abs, form.values()), default=1)
+        largest = height(form)
         unit = 1 if 1e-3 <= largest <= 1e4 else quotient(1, largest)
         for weight in (unit, -unit) if constraint.sign == "=" else (unit,):
             strictness = {_STRICT: 1} if constraint.sign == ">" else {}

@@ -10,7 +10,7 @@ from exactropy.proving.linear.search.pools import (
     partial_pools,
     within,
 )
-from exactropy.proving.linear.search.program import Program
+from exactropy.proving.linear.search.program import Gap, Program
 from exactropy.proving.linear.verifier import Contradiction
 
 _MOST_SETS_TO_SHORTEN = 40
@@ -23,13 +23,14 @@ def quick_contradiction(case: Case) -> Contradiction | None:
     return next(filter(None, (program.contradiction() for program in programs)), None)
 
 
-def settle(case: Case, most_blocks: int) -> Contradiction | bool:
-    """A contradiction; or True if Shannon's inequalities give none, False if that is not known."""
+def settle(case: Case, most_blocks: int) -> Contradiction | Gap:
+    """Try all of Shannon's inequalities, unless the case has too many variables."""
     if len(complete_blocks(case)) > most_blocks:
-        return False
+        return Gap.UNTRIED
     program = Program(case, complete_pool(case))
-    found = program.contradiction() or program.settled()
-    return found if isinstance(found, bool) else shortened(case, found)
+    if proof := program.contradiction():
+        return shortened(case, proof)
+    return program.settled()
 
 
 def shortened(case: Case, proof: Contradiction) -> Contradiction:

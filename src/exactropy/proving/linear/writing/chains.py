@@ -14,6 +14,7 @@ from exactropy.proving.linear.forms import (
     Rational,
     combine,
     difference,
+    magnitude,
     quotient,
     scaled,
 )
@@ -71,7 +72,8 @@ class Argument:
         if unit < 0:
             self._low, self._high = self._high, self._low
         self._moves = [
-            move._replace(weight=quotient(move.weight, abs(unit))) for move in self._listed(proof)
+            move._replace(weight=quotient(move.weight, magnitude(unit)))
+            for move in self._listed(proof)
         ]
         reached = combine([(1, self._low), *((move.weight, move.form) for move in self._moves)])
         if gap := difference(self._high, reached).get(CONSTANT):

@@ -10,8 +10,8 @@ from exactropy.proving.linear.forms import Form, combine, scaled
 from exactropy.proving.linear.writing.terms import Terms, grouped, merged
 
 # Past these sizes a chain is harder to follow than one identity.
-_MOST_STEPS = 40
-_MOST_TERMS = 900
+_MOST_STEPS = 20
+_MOST_TERMS = 200
 _MOST_MIXED_TERMS = 16
 _TOLERATED_CLUTTER = 3
 

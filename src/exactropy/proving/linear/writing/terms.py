@@ -15,6 +15,7 @@ from exactropy.proving.linear.forms import (
     as_information,
     combine,
     entropy,
+    magnitude,
     positions,
     to_flint,
 )
@@ -142,10 +143,11 @@ def _fits(form: Form) -> Iterator[tuple[int, Rational, Information]]:
         quantity = Information.between(first, second)
         shares = [form.get(key, 0) * sign for key, sign in quantity.form().items()]
         if min(shares) > 0 or max(shares) < 0:
-            weight = min(shares, key=abs)
+            weight = min(shares, key=magnitude)
             if shares.count(weight) > 1:
                 yield shares.count(weight), weight, quantity
 
 
 def _canonical(quantity: Information) -> Information:
-    return Information(*sorted(quantity[:2]), quantity.given)
+    left, right, given = quantity
+    return Information(min(left, right), max(left, right), given)

@@ -1,0 +1,66 @@
+"""Notation that looks like a linear claim but often means something else."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from exactropy.proving.linear.reading.faults import NotLinear
+from exactropy.proving.linear.reading.names import called, is_name, spelling, stem, variable_lists
+from exactropy.proving.linear.reading.vocabulary import listed_names
+from exactropy.syntax.tree import Add, Apply, Mul, Name, Neg, Node, Number, Subscript
+
+_LAWS = ("P", "Q")
+
+
+def misread_names(trees: Sequence[Node]) -> Iterator[NotLinear]:
+    """Names that may not be random variables at all, so that nothing can be said of the claim.
+
+    `H(r,s)` and `H(P,Q)` may be cross entropies, `H(X|y)` a condition on one value, and `h(D)`
+    beside an `H` the binary entropy of a number.
+    """
+    lists = [(found, list(listed_names(found))) for tree in trees for found in variable_lists(tree)]
+    related = {spelling(n) for found, names in lists if _relates(found, names) for n in names}
+    has_capitals = any(stem(name)[0].isupper() for _, names in lists for name in names)
+    has_discrete = any(called(found) == "H" for found, _ in lists)
+    for found, names in lists:
+        for name in names:
+            letters = stem(name)
+            may_be_other = (
+                letters in _LAWS or letters[0].islower() or (has_discrete and called(found) == "h")
+            )
+            if may_be_other and spelling(name) not in related:
+                yield NotLinear(name, "may be a number or a distribution, not a random variable")
+            if has_capitals and len(letters) == 1 and letters.islower():
+                yield NotLinear(name, "may be one value of a random variable")
+
+
+def _relates(found: Node, names: Sequence[Node]) -> bool:
+    """Whether this notation makes sense for random variables only."""
+    if not isinstance(found, Apply) or called(found) not in ("H", "h") or "|" in found.separators:
+        return True
+    return len(names) > 1 and any(stem(n)[0].isupper() and stem(n) not in _LAWS for n in names)
+
+
+def loose_indices(variables: Sequence[Node], given: Sequence[Node]) -> Iterator[NotLinear]:
+    """Indexed variables that may be tied to their namesakes, so that no counterexample is safe.
+
+    An assumption on `X_i` may be meant for every `i`, and `X_{A,B}` may hold `X_A`.
+    """
+    families = defaultdict(list)
+    for variable in filter(is_name, variables):
+        families[stem(variable)].append(variable)
+    for name in (name for family in families.values() if len(family) > 1 for name in family):
+        if isinstance(name, Subscript) and not isinstance(name.index, Number):
+            letters = {part for part in name.index.walk() if isinstance(part, Name)}
+            is_plain = all(
+                isinstance(p, Name | Number | Add | Neg | Mul) for p in name.index.walk()
+            )
+            is_union = any(len(letter.text) > 1 and letter.text.isupper() for letter in letters)
+            counters = {letter for letter in letters if letter.text in set("ijklmnt")}
+            if (
+                not is_plain
+                or is_union
+                or any(n in counters for tree in given for n in tree.walk())
+            ):
+                yield NotLinear(name, "has an index that may tie it to other variables")
