@@ -15,7 +15,15 @@ from exactropy.exact.functions import ELEMENTARY
 from exactropy.exact.sympy_trees import tree_of
 from exactropy.exact.value import Value
 from exactropy.optimize.lagrange.calculus import derivative
-from exactropy.optimize.lagrange.sums import INTEGRAL, SUM, Domain, Entry, Total, outermost
+from exactropy.optimize.lagrange.sums import (
+    INTEGRAL,
+    SUM,
+    Domain,
+    Entry,
+    Total,
+    is_generic,
+    outermost,
+)
 from exactropy.syntax import tree
 from exactropy.syntax.build import call, relate
 from exactropy.syntax.parser import parse
@@ -64,11 +72,20 @@ class Notation(Arithmetic):
                 peers += [i for i in others if i in self._letters and i not in peers]
         return self._domains.setdefault(letter, Domain(kind, Symbol(to_text(letter))))
 
+    def generic(self, entry: Entry) -> Expr:
+        """The entry that stands for its family: the first written with a letter in every slot."""
+        for key, indices in self._places:
+            written = Entry(entry.family, *map(self.expression, indices))
+            if key == entry.family.name and is_generic(written):
+                return written
+        raise Undecided(f"no formula has {to_text(formula(entry))} with plain indices")
+
     def is_function(self, head: Node) -> bool:
         return head in self._calls or to_text(head) in (*ELEMENTARY, "root", "f", "g")
 
     def name(self, node: Node) -> Value:
-        return super().name(node) if to_text(node) in CONSTANTS else Value(self._symbol(node))
+        is_known = node in self.symbols or to_text(node) in CONSTANTS
+        return super().name(node) if is_known else Value(self._symbol(node))
 
     def subscript(self, node: Subscript) -> Value:
         return self._entry(node) if self._is_entry(node) else self.name(node)
@@ -222,6 +239,7 @@ def _bindings(node: Node) -> Iterator[tuple[Node, tuple[Node, ...]]]:
 
 def formula(expression: Expr) -> Node:
     """An expression with entries and sums, as a tree. No bound index hides a free one."""
+    expression = expression.replace(lambda part: part.is_Mul, _with_unit_inside)
     masks: dict[Expr, Expr] = {}
     trees: dict[Node, Node] = {}
     taken = {symbol.name for symbol in expression.free_symbols}
@@ -234,6 +252,16 @@ def formula(expression: Expr) -> Node:
     for delta in expression.atoms(sympy.KroneckerDelta):
         masks[delta] = sympy.Indexed("delta", *delta.args)
     return _multipliers_first(tree_of(expression.xreplace(masks)).substitute(trees))
+
+
+def _with_unit_inside(product: Expr) -> Expr:
+    """A sum of natural logarithms over `ln(2)` is written as a sum of logarithms to base 2."""
+    units = [f for f in product.args if isinstance(1 / f, sympy.log) and f.is_number]
+    sums = [f for f in product.args if isinstance(f, Total) and f.has(sympy.log)]
+    if not (units and sums):
+        return product
+    body, *binding = sums[0].args
+    return product / (units[0] * sums[0]) * Total(body * units[0], *binding)
 
 
 def _multipliers_first(node: Node) -> Node:

@@ -1,0 +1,171 @@
+"""Optimisation problems as people write them, with their measures and defined names written out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from exactropy.distributions.finite import Distribution
+from exactropy.errors import InputError
+from exactropy.evaluation.builtins import find_builtin
+from exactropy.evaluation.evaluator import CALL_DEPTH, Evaluator
+from exactropy.evaluation.moments import comparisons
+from exactropy.evaluation.things import Array, Function, Thing
+from exactropy.exact.arithmetic import arguments_of
+from exactropy.exact.value import Value
+from exactropy.optimize.lagrange.posing import Statement
+from exactropy.syntax.build import INFINITY, ONE, ZERO, add, negate, relate, subtract
+from exactropy.syntax.parser import parse
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Big, Items, Name, Node, Range, Relation, Subscript
+
+# One term of each measure, in the masses p and q of one outcome.
+_TERMS = {("H", 1): "-p*log(p)", ("H", 2): "-p*log(q)", ("KL", 2): "p*log(p/q)"}
+_SYNONYMS = {"entropy": "H", "cross_entropy": "H", "D": "KL", "D_KL": "KL"}
+_INDEX = Name("i")
+
+
+def read_statement(
+    direction: int,
+    objective: Node,
+    over: Sequence[Node],
+    conditions: Sequence[Node],
+    evaluator: Evaluator,
+) -> Statement:
+    """`over` names the variables, perhaps with their ranges, as in `x in [0,1]` or `x > 0`."""
+    parts = [part for node in over for part in _listed(node)]
+    variables = [_variable(part) for part in parts if not _is_index_range(part)]
+    if defined := [v for v in variables if evaluator.is_defined(v)]:
+        raise InputError(f"{to_text(defined[0])} is a variable, and so takes no value")
+    conditions = [*(part for part in parts if isinstance(part, Relation)), *conditions]
+    parts = [part for node in conditions for part in _listed(node)]
+    writer = _Writer(evaluator)
+    written = writer.written_out(objective)
+    relations = [
+        link
+        for part in parts
+        if not _is_index_range(part)
+        for link in _comparisons(writer.written_out(part))
+    ]
+    return Statement(
+        direction,
+        written,
+        objective,
+        tuple(variables),
+        tuple(dict.fromkeys([*writer.implied, *relations])),
+        evaluator.base,
+        ranges=tuple(filter(_is_index_range, parts)),
+        data={
+            k: data for k, thing in evaluator.bindings.items() if (data := _data(thing)) is not None
+        },
+    )
+
+
+def _listed(node: Node) -> Sequence[Node]:
+    """The items of a bare list; in `x, y >= 0` the bound is shared."""
+    if not isinstance(node, Items) or node.brackets:
+        return [node]
+    items: list[Node] = []
+    for item in reversed(node.items):
+        following = items[-1] if items else None
+        is_shared = isinstance(following, Relation) and not _is_index_range(following)
+        if is_shared and isinstance(following, Relation) and not isinstance(item, Relation):
+            item = Relation((item, *following.operands[1:]), following.signs, span=node.span)
+        items.append(item)
+    return items[::-1]
+
+
+def _is_index_range(node: Node) -> bool:
+    match node:
+        case Relation((Name(), Range()), ("=" | "in",)):
+            return True
+    return False
+
+
+def _variable(node: Node) -> Node:
+    if not isinstance(node, Relation):
+        return node
+    return node.operands[1] if len(node.operands) == 3 else node.operands[0]
+
+
+def _comparisons(node: Node) -> Iterator[Relation]:
+    match node:
+        case Relation((subject, Items((low, high), brackets)), ("in",)) if brackets != "{}":
+            if low != negate(INFINITY):
+                yield relate(subject, ">=" if brackets[0] == "[" else ">", low)
+            if high != INFINITY:
+                yield relate(subject, "<=" if brackets[1] == "]" else "<", high)
+        case Relation(signs=("in" | "~",)):
+            hint = "Variables are real: write a range as x in [0,1] or x >= 0."
+            raise InputError("this is not an interval", node.span, hint)
+        case Relation() | Items():
+            yield from comparisons(node)
+        case _:
+            hint = "Write one like x + y = 1 or p_i >= 0."
+            raise InputError(f"{to_text(node)} is not a constraint", node.span, hint)
+
+
+def _data(thing: Thing) -> Any:
+    if isinstance(thing, Array | Distribution):
+        entries = [_data(entry) for entry in thing]
+        return None if any(entry is None for entry in entries) else entries
+    return thing if isinstance(thing, Value) else None
+
+
+class _Writer:
+    """Replaces calls by formulas, and notes that what a measure is taken of is a distribution."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.implied: list[Relation] = []
+
+    def written_out(self, node: Node, depth: int = 0) -> Node:
+        CALL_DEPTH.enforce(depth)
+        node = node.map(lambda child: self.written_out(child, depth))
+        if not isinstance(node, Apply):
+            return node
+        function = self.evaluator.bindings.get(node.head)
+        if isinstance(function, Function):
+            arguments = arguments_of(node, len(function.parameters))
+            given = dict(zip(function.parameters, arguments, strict=True))
+            return self.written_out(function.body.substitute(given), depth + 1)
+        name, arguments = to_text(node.head), node.arguments
+        if name in ("Hb", "H_b") and len(arguments) == 1:
+            name, arguments = "H", (Items((arguments[0], subtract(ONE, arguments[0]))),)
+        elif name == "H" and len(arguments) > 2:
+            arguments = (Items(arguments),)
+        term = _TERMS.get((_SYNONYMS.get(name, name), len(arguments)))
+        if term and set(node.separators) <= {",", "||"}:
+            return self._measure(parse(term), arguments)
+        if len(name) > 1 or name in "HI":
+            self._refuse_builtin(node)
+        return node
+
+    def _refuse_builtin(self, node: Apply) -> None:
+        if find_builtin(node.head) and not self.evaluator.is_defined(node.head):
+            hint = "Of the measures, H(p), H(p,q), KL(p||q) and Hb(x) are; write others as sums."
+            raise InputError(f"{to_text(node)} is not available in an objective", node.span, hint)
+
+    def _measure(self, term: Node, laws: Sequence[Node]) -> Node:
+        def at(masses: Sequence[Node]) -> Node:
+            return term.substitute(dict(zip((Name("p"), Name("q")), masses, strict=False)))
+
+        lists = [law.items for law in laws if isinstance(law, Items)]
+        if not lists:
+            return Big("sum", at([self._mass(law) for law in laws]), _INDEX)
+        if len(lists) < len(laws) or len(set(map(len, lists))) > 1:
+            hint = "Give both by name, or both as lists of one length."
+            raise InputError("these distributions do not match", laws[0].span, hint)
+        self.implied += [relate(add(masses), "=", ONE) for masses in lists]
+        return add(at(masses) for masses in zip(*lists, strict=True) if masses[0] != ZERO)
+
+    def _mass(self, law: Node) -> Node:
+        if not isinstance(law, Name):
+            hint = "Give it by a name, as in H(p), or as a list, as in H((a, 1-a))."
+            raise InputError(f"{to_text(law)} is not a distribution", law.span, hint)
+        mass = Subscript(law, _INDEX)
+        if self.evaluator.is_defined(law):
+            self.evaluator.distribution(law)
+        else:
+            self.implied += [relate(Big("sum", mass, _INDEX), "=", ONE), relate(mass, ">=", ZERO)]
+        return mass

@@ -1,0 +1,146 @@
+"""The signs that a formula can take, given formulas that are known to be positive."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import sympy
+from sympy import Expr
+
+from exactropy.errors import ExactropyError
+from exactropy.exact.value import Value
+from exactropy.optimize.lagrange.linearity import expanded, renamings
+from exactropy.optimize.lagrange.sums import Total, masked
+
+Possible = frozenset[int]
+ZERO, POSITIVE, NEGATIVE = frozenset({0}), frozenset({1}), frozenset({-1})
+NONNEGATIVE, NONPOSITIVE, NONZERO = ZERO | POSITIVE, ZERO | NEGATIVE, POSITIVE | NEGATIVE
+ANY = ZERO | NONZERO
+
+_RELATIONS = {ZERO: "=", POSITIVE: ">", NONNEGATIVE: ">=", NONZERO: "!="}
+
+
+class Condition(NamedTuple):
+    """That `expression` has one of `signs`, at every value of its free indices."""
+
+    expression: Expr
+    signs: Possible
+
+    @property
+    def relation(self) -> str:
+        return _RELATIONS[self.signs]
+
+
+@dataclass(frozen=True)
+class Signs:
+    """Every answer holds wherever the formula is defined and the known conditions hold."""
+
+    known: tuple[Condition, ...] = ()
+
+    def given(self, more: Iterable[Condition]) -> Signs:
+        return Signs((*self.known, *more))
+
+    def reduced(self, condition: Condition) -> Condition:
+        """The same condition, without the factors whose sign is known."""
+        (plain,), parts = masked(expanded(condition.expression))
+        kept = []
+        for factor in sympy.Mul.make_args(sympy.factor(plain).xreplace(parts)):
+            signs, (base, power) = self.of(factor), factor.as_base_exp()
+            is_like_base = power.is_odd and (power > 0 or 0 not in condition.signs)
+            is_signed = signs in (POSITIVE, NEGATIVE)
+            kept.append(min(signs) if is_signed else base if is_like_base else factor)
+        return Condition(sympy.Mul(*kept), condition.signs)
+
+    def pruned(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+        """Without the inequalities that follow from the rest."""
+        kept = list(dict.fromkeys(conditions))
+        for condition in [c for c in kept if c.signs != ZERO]:
+            others = [other for other in kept if other != condition]
+            if self.given(others).of(condition.expression) <= condition.signs:
+                kept = others
+        return tuple(kept)
+
+    def of(self, expression: Expr) -> Possible:
+        if expression.is_number:
+            return _of_number(expression)
+        signs = self._by_structure(expression)
+        if signs in (ANY, NONZERO) and expression.has(sympy.Add):
+            (plain,), parts = masked(expanded(expression))
+            signs &= self._by_structure(sympy.factor(plain).xreplace(parts))
+        return signs
+
+    def _by_structure(self, expression: Expr) -> Possible:
+        if expression.is_number:
+            return _of_number(expression)
+        if expression.is_positive or expression.is_negative:
+            return POSITIVE if expression.is_positive else NEGATIVE
+        signs = NONNEGATIVE if expression.is_nonnegative else ANY
+        if expression.is_Mul:
+            signs &= reduce(_times, map(self._by_structure, expression.args))
+        elif expression.is_Add:
+            signs &= reduce(_plus, map(self._by_structure, expression.args))
+            signs &= _of_polynomial(expression)
+        elif expression.is_Pow:
+            signs &= _power(self._by_structure(expression.base), expression.exp)
+        elif isinstance(expression, sympy.log):
+            signs &= self.of(expression.args[0] - 1)
+        elif isinstance(expression, Total):
+            each = self.of(expression.opened()[1])
+            signs &= _plus(each, each)
+        return reduce(frozenset.intersection, self._from_known(expression), signs)
+
+    def _from_known(self, expression: Expr) -> Iterator[Possible]:
+        """By writing it as a multiple of a known formula, plus something of plain sign."""
+        for general, signs in self.known:
+            if expression.is_Mul and not general.is_Mul:
+                continue
+            for renaming in renamings(general, expression):
+                known = general.xreplace(renaming)
+                if not known.free_symbols & expression.free_symbols:
+                    continue
+                mine, theirs = (expanded(e).as_coefficients_dict() for e in (expression, known))
+                for ratio in {mine[term] / c for term, c in theirs.items() if term in mine}:
+                    rest = Signs()._by_structure(expanded(expression - ratio * known))
+                    yield _plus(_times(_of_number(ratio), signs), rest)
+
+
+def _of_number(number: Expr) -> Possible:
+    try:
+        sign = Value(number).compare(0)
+    except ExactropyError:
+        return ANY
+    return ANY if sign is None else frozenset({sign})
+
+
+def _of_polynomial(expression: Expr) -> Possible:
+    """A polynomial in one letter with no real root keeps its sign."""
+    if len(expression.free_symbols) == 1 and expression.is_polynomial():
+        polynomial = expression.as_poly(*expression.free_symbols)
+        if polynomial.domain in (sympy.ZZ, sympy.QQ) and not polynomial.count_roots():
+            return _of_number(polynomial.LC())
+    return ANY
+
+
+def _times(left: Possible, right: Possible) -> Possible:
+    return frozenset(a * b for a in left for b in right)
+
+
+def _plus(left: Possible, right: Possible) -> Possible:
+    if any(a * b < 0 for a in left for b in right):
+        return ANY
+    return frozenset(a or b for a in left for b in right)
+
+
+def _power(base: Possible, exponent: Expr) -> Possible:
+    if exponent.is_negative:
+        base -= ZERO
+    if exponent.is_odd:
+        return base
+    if exponent.is_even:
+        return frozenset(map(abs, base))
+    if exponent.is_Rational or base == POSITIVE:
+        return base & NONNEGATIVE or ANY
+    return ANY
