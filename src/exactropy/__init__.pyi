@@ -50,6 +50,12 @@ from .api.proofs import (
     prove as prove,
     verify as verify,
 )
+from .api.reference.audit import Audit as Audit, assert_accurate as assert_accurate, audit as audit
+from .api.reference.fixtures import (
+    Reference as Reference,
+    read_reference as read_reference,
+    reference as reference,
+)
 from .api.results import Listing as Listing, Result as Result, Truth as Truth
 from .distributions.finite import Distribution as Distribution
 from .distributions.joint import Joint as Joint

@@ -83,6 +83,8 @@ def add(terms: Iterable[Form]) -> Form:
 
 
 def negative(form: Form) -> Form:
+    if isinstance(form, LogSum):
+        return LogSum(form.logs, -form.scale, -form.offset, form.base)
     return multiply([MINUS_ONE, form])
 
 

@@ -20,10 +20,11 @@ class Base:
             base = next((number for number, unit in _UNITS.items() if unit == base), base)
         self.value: Value = base.value if isinstance(base, Base) else _as_base(base)
         self.nats = ln(self.value)
+        self._per_nat = 1 / self.nats
 
     def of_nats(self, nats: Value) -> Value:
         """An amount of information, given in nats, in this unit."""
-        return nats / self.nats
+        return nats if self.value.form is E.form else nats * self._per_nat
 
     def log(self, x: ValueLike) -> Value:
         return self.of_nats(ln(x))

@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from exactropy.errors import Undecided
 from exactropy.exact.balls import dyadic, ends, precision
-from exactropy.exact.figures import plain_figures
+from exactropy.exact.figures import plain_figure
 from exactropy.exact.forms import Form, Infinity, Rational
 from exactropy.exact.logsum import LogSum
 from exactropy.exact.rationals import to_fraction
@@ -18,6 +18,8 @@ from exactropy.exact.rationals import to_fraction
 _GUARD_BITS = 48
 # Algebra is slow, so it is tried only once this many extra bits have not settled the question.
 _BITS_BEFORE_ALGEBRA = 1024
+# With more terms than this, an exact test that always decides is cheaper than those bits.
+_FEW_TERMS = 100
 _LARGEST_EXACT_EXPONENT = 1 << 22
 
 
@@ -57,7 +59,8 @@ def _enclosures(form: Form, bits: int) -> Iterator[tuple[arb, int, bool]]:
     """Ever tighter balls, each with its precision and whether an exact test is now due."""
     extra = _GUARD_BITS
     while extra <= form.effort:
-        is_due = form.is_decidable or extra >= min(_BITS_BEFORE_ALGEBRA, form.effort // 4)
+        is_early = form.is_decidable and form.size > _FEW_TERMS and extra > _GUARD_BITS
+        is_due = is_early or extra >= min(_BITS_BEFORE_ALGEBRA, form.effort // 4)
         yield form.enclosure(bits + extra), bits + extra, is_due
         extra *= 3
 
@@ -85,14 +88,20 @@ def rounded(form: Form, grid: Grid) -> Rounded:
     """The point of `grid` nearest to a finite value."""
     if isinstance(form, Rational):
         return grid.nearest(form.number)
+    needed = math.ceil(grid.digits * math.log2(grid.radix))
+    return _plainly_nearest(form, grid, needed + _GUARD_BITS) or _refined(form, grid, needed)
+
+
+def _refined(form: Form, grid: Grid, needed: int) -> Rounded:
+    """Raise the precision until the ball is clear of zero and of ties, or is proved to be one."""
     tested = set()
-    for ball, bits, is_due in _enclosures(form, math.ceil(grid.digits * math.log2(grid.radix))):
-        if not ball.is_finite():
+    for ball, bits, is_due in _enclosures(form, needed):
+        if point := _plainly_nearest(form, grid, bits):
+            return point
+        if not ball.is_finite() or not (is_due or ball.rel_accuracy_bits() > needed):
             continue
         obstacle = fmpq(0)
         if not ball.contains(0):
-            if point := _plainly_nearest(ball, grid, bits):
-                return point
             low, high = _rounded_ends(ball, grid, bits)
             if low == high:
                 return low
@@ -107,10 +116,11 @@ def rounded(form: Form, grid: Grid) -> Rounded:
     )
 
 
-def _plainly_nearest(ball: arb, grid: Grid, bits: int) -> Rounded | None:
-    """The usual case, in ball arithmetic alone: no tie and no power of the radix is near."""
-    (found,) = plain_figures([ball], grid.radix, grid.digits, bits)
-    if found is None or (grid.least_exponent is not None and found[1] < grid.least_exponent):
+def _plainly_nearest(form: Form, grid: Grid, bits: int) -> Rounded | None:
+    radix, digits, least_exponent = grid
+    with precision(bits):
+        found = plain_figure(form.enclosure(bits), radix, digits, bits)
+    if found is None or (least_exponent is not None and found[1] < least_exponent):
         return None
     return Rounded(*found)
 

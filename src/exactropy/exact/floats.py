@@ -21,10 +21,6 @@ class FloatFormat(NamedTuple):
         """The exponent of the smallest subnormal."""
         return 2 - self.largest_exponent - self.bits
 
-    @property
-    def grid(self) -> Grid:
-        return Grid(2, self.bits, self.least_exponent)
-
 
 FORMATS = {
     "float64": FloatFormat(53, 1023),
@@ -45,7 +41,7 @@ def nearest_float(form: Form, name: str) -> float:
     kind = float_format(name)
     if isinstance(form, Infinity):
         return math.inf * form.sign
-    mantissa, exponent = rounded(form, kind.grid)
+    mantissa, exponent = rounded(form, Grid(2, kind.bits, kind.least_exponent))
     if not mantissa:
         return -0.0 if sign(form) == -1 else 0.0
     if mantissa.bit_length() + exponent > kind.largest_exponent + 1:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,12 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 
-class Form(ABC):
+LONG_BITS = 40
+
+
+class Form:
+    """Not an ABC, since `isinstance` on one is slow, and arithmetic asks it all the time."""
+
     #: Whether it has free symbols, and so no digits.
     is_free = False
     #: Whether it can be written down.
@@ -29,28 +33,30 @@ class Form(ABC):
     effort = 1 << 18
     #: About how many nodes its formula has.
     size = 1
+    #: Whether it has integers so long that SymPy, which tries to factor them, would be slow.
+    has_long_numbers = False
 
     _known: tuple[int, arb] | None = None
 
     def enclosure(self, bits: int) -> arb:
         """A ball that holds the value, computed with at least `bits` of working precision."""
-        with precision(bits):
-            if not self.is_enclosed_to(bits):
-                self._known = bits, self._enclose(bits)
-            assert self._known
-            return self._known[1]
+        known = self._known
+        if known is None or known[0] < bits:
+            with precision(bits):
+                known = self._known = bits, self._enclose(bits)
+        return known[1]
 
     def is_enclosed_to(self, bits: int) -> bool:
         return self._known is not None and self._known[0] >= bits
 
-    @abstractmethod
-    def _enclose(self, bits: int) -> arb: ...
+    def _enclose(self, bits: int) -> arb:
+        raise NotImplementedError
 
-    @abstractmethod
-    def tree(self) -> Node: ...
+    def tree(self) -> Node:
+        raise _no_closed_form()
 
-    @abstractmethod
-    def to_sympy(self) -> Expr: ...
+    def to_sympy(self) -> Expr:
+        raise _no_closed_form()
 
     def equals(self, number: fmpq) -> bool | None:
         """Whether the value is exactly `number`; None where algebra cannot tell."""
@@ -75,6 +81,10 @@ class Rational(Form):
 
     def __init__(self, number: fmpq) -> None:
         self.number = number
+
+    @property
+    def has_long_numbers(self) -> bool:  # type: ignore[override]
+        return bool(self.number.height_bits() > LONG_BITS)
 
     def _enclose(self, bits: int) -> arb:
         return arb(self.number)
@@ -118,12 +128,6 @@ class Enclosed(Form):
 
     def _enclose(self, bits: int) -> arb:
         return self.enclose(bits)
-
-    def tree(self) -> Node:
-        raise _no_closed_form()
-
-    def to_sympy(self) -> Expr:
-        raise _no_closed_form()
 
     def equals(self, number: fmpq) -> None:
         return None

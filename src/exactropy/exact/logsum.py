@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, reduce
+from operator import mul
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq, fmpz
 
 from exactropy.exact.coprime import coprime_logs, multiplicity
-from exactropy.exact.forms import Form, Rational
+from exactropy.exact.forms import LONG_BITS, Form, Rational
 from exactropy.exact.rationals import rational_tree
 from exactropy.syntax.build import E, add, multiply
 from exactropy.syntax.tree import Log, Neg, Node
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
-_LONG_BITS = 40
 
 
 class LogSum(Form):
@@ -33,8 +33,12 @@ class LogSum(Form):
         self.logs, self.scale, self.offset, self.base = logs, scale, offset, base
         self.size = len(logs)
 
+    @property
+    def has_long_numbers(self) -> bool:  # type: ignore[override]
+        return bool(self.scale.height_bits() > LONG_BITS)
+
     def _enclose(self, bits: int) -> arb:
-        nats = sum((arb(key).log() * c for key, c in self.logs.items()), arb(0)) * self.scale
+        nats = sum(map(mul, map(arb.log, map(arb, self.logs)), self.logs.values())) * self.scale
         return (nats if self.base is None else nats / arb(self.base).log()) + self.offset
 
     def times(self, factor: fmpq) -> LogSum:
@@ -123,10 +127,10 @@ def add_logs(sums: Sequence[LogSum], offset: fmpq) -> Form:
 
 def _without_long_repeats(logs: dict[int, fmpq]) -> list[tuple[int, fmpq]]:
     """The terms, joining those that share a coefficient too long to be worth repeating."""
-    short = [(key, c) for key, c in logs.items() if c.height_bits() <= _LONG_BITS]
+    short = [(key, c) for key, c in logs.items() if c.height_bits() <= LONG_BITS]
     products: dict[fmpq, int] = {}
     for key, c in logs.items():
-        if c.height_bits() > _LONG_BITS:
+        if c.height_bits() > LONG_BITS:
             products[c] = products.get(c, 1) * key
     return sorted(short + [(key, c) for c, key in products.items()])
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flint import arb
 
+from exactropy import limits
 from exactropy.errors import Undecided
 from exactropy.exact import balls
 from exactropy.exact.forms import Form
-from exactropy.syntax.build import add, multiply
-from exactropy.syntax.tree import Node
+from exactropy.syntax.build import ONE, TWO, E, add, call, divide, multiply, negate
+from exactropy.syntax.tree import Div, Log, Name, Node, Power
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -19,6 +21,17 @@ if TYPE_CHECKING:
 # SymPy takes about half a millisecond for each node.
 _LARGEST_IN_SYMPY = 20_000
 _LARGEST_TIDIED = 1_000
+
+#: What formulas call the functions that SymPy names otherwise.
+NOTATION = {
+    "Abs": "abs",
+    "Max": "max",
+    "Min": "min",
+    "ceiling": "ceil",
+    "atan": "arctan",
+    "Pi": "pi",
+    "Exp1": "e",
+}
 
 
 class Operation(Form):
@@ -30,6 +43,7 @@ class Operation(Form):
         self.function, self.operands = function, operands
         self.is_closed = all(operand.is_closed for operand in operands)
         self.effort = min([Form.effort, *(operand.effort for operand in operands)])
+        self.has_long_numbers = any(operand.has_long_numbers for operand in operands)
         self.size = 1 + sum(operand.size for operand in operands)
 
     def _below(self, is_done: Callable[[Operation], bool]) -> Iterator[Operation]:
@@ -56,13 +70,40 @@ class Operation(Form):
         if self._expression is None:
             for inner in self._below(lambda form: form._expression is not None):
                 inner.to_sympy()
-            self._expression = build(self.function, [part.to_sympy() for part in self.operands])
+            try:
+                self._expression = build(self.function, [part.to_sympy() for part in self.operands])
+            except ValueError as error:  # SymPy 1.14 fails so on the roots of some large integers
+                raise Undecided("SymPy cannot hold this value") from error
         return self._expression
 
     def tree(self) -> Node:
-        from exactropy.exact.sympy_trees import tree_of
+        """The formula as SymPy tidies it; or as it was built, where that would gain little."""
+        if self.operands and self.size <= _LARGEST_TIDIED and not self.has_long_numbers:
+            from exactropy.exact.sympy_trees import tree_of
 
-        if self.size > _LARGEST_TIDIED and self.function in ("Add", "Mul"):
-            join = add if self.function == "Add" else multiply
-            return join([operand.tree() for operand in self.operands])
-        return tree_of(self.to_sympy())
+            with suppress(Undecided):
+                return tree_of(self.to_sympy())
+        return self._as_built(0)
+
+    def _as_built(self, depth: int) -> Node:
+        if depth > limits.NESTING.most // 3:
+            raise Undecided("this value's formula is nested too deeply to be written")
+        parts = [
+            part._as_built(depth + 1) if isinstance(part, Operation) else part.tree()
+            for part in self.operands
+        ]
+        match self.function, parts:
+            case "Add", _:
+                return add(parts)
+            case "Mul", _:
+                below = [p.denominator for p in parts if isinstance(p, Div) and p.numerator == ONE]
+                above = [p for p in parts if not (isinstance(p, Div) and p.numerator == ONE)]
+                return divide(multiply(above), multiply(below))
+            case "Pow", [base, exponent]:
+                if exponent == negate(ONE):
+                    return Div(ONE, base)
+                return call("sqrt", base) if exponent == Div(ONE, TWO) else Power(base, exponent)
+            case "log" | "log1p", [argument]:
+                return Log(argument if self.function == "log" else add([ONE, argument]), E)
+        name = NOTATION.get(self.function, self.function)
+        return call(name, *parts) if parts else Name(name)

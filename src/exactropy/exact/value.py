@@ -65,8 +65,10 @@ class Value:
     form: Form
 
     def __init__(self, number: ValueLike | Form) -> None:
-        if isinstance(number, Form | Value):
-            self.form = number if isinstance(number, Form) else number.form
+        if isinstance(number, Form):
+            self.form = number
+        elif isinstance(number, Value):
+            self.form = number.form
         elif isinstance(number, str):
             self.form = plain_fraction(number) or _from_formula(number)
         elif form := form_of(number):

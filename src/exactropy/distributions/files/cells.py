@@ -36,23 +36,24 @@ class Sheet(NamedTuple):
 
 def load(path: Path) -> Any:
     """A `Sheet`, or the data of a file that has a structure of its own."""
-    try:
-        FILE_SIZE.enforce(path.stat().st_size)
-        if path.suffix.lower() == ".npy":
-            return _array(path)
-        text = path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"it cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text", hint="Save it as CSV UTF-8.") from None
-    if "\0" in text:
-        raise InputError("it is not UTF-8 text", hint="Save it as CSV UTF-8.")
+    if path.suffix.lower() == ".npy":
+        return _array(path)
+    text = text_of(path)
     return _json(text) if path.suffix.lower() == ".json" else _delimited(text)
+
+
+def text_of(path: Path) -> str:
+    FILE_SIZE.enforce(path.stat().st_size)
+    text = path.read_text("utf-8-sig")
+    if "\0" in text:
+        raise UnicodeError
+    return text
 
 
 def _array(path: Path) -> Any:
     import numpy
 
+    FILE_SIZE.enforce(path.stat().st_size)
     try:
         return numpy.array(numpy.load(path, mmap_mode="r", allow_pickle=False))
     except (ValueError, EOFError) as error:

@@ -35,6 +35,10 @@ def reading(path: Path) -> Iterator[None]:
     except ExactropyError as error:
         error.cause = f"{path}: {error.cause}"
         raise
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text", hint="Save it as UTF-8.") from None
 
 
 def numbers_in(path: Path, names: Sequence[str] = (), *, is_list: bool = False) -> Any:

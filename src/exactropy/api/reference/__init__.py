@@ -1,0 +1,1 @@
+"""Reference values for people who test numerical libraries, and audits against them."""
