@@ -29,7 +29,7 @@ _START = (
 _SECONDS_TO_START = 60
 
 _lock = threading.Lock()
-_workers: dict[int, _Worker] = {}  # by process id, since a forked child needs its own
+_workers: dict[int, Worker] = {}  # by process id, since a forked child needs its own
 _is_serving = False
 
 
@@ -41,58 +41,70 @@ def bounded(function: Callable[..., T], *arguments: Any, seconds: float) -> T:
     """
     if _is_serving:
         return _attempt(function, arguments)
-    request = pickle.dumps((function, arguments))
     with _lock:
-        try:
-            worker = _workers.get(os.getpid()) or _workers.setdefault(os.getpid(), _Worker())
-            outcome = worker.call(request, seconds)
-        except BaseException:
-            _stop()
-            raise
-    if isinstance(outcome, ExactropyError):
-        raise outcome
-    result: T = outcome
-    return result
+        worker = _workers.get(os.getpid())
+        if worker is None or worker.is_stopped:
+            worker = _workers[os.getpid()] = Worker()
+        return worker.run(function, *arguments, seconds=seconds)
 
 
-class _Worker:
+class WorkerLost(Undecided):
+    """The worker ran out of time or died, and has been stopped."""
+
+
+class Worker:
+    """A process that serves one call at a time. Another thread may `stop` it during a call."""
+
     def __init__(self) -> None:
-        self.process = subprocess.Popen(
+        self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        assert self.process.stdin
-        assert self.process.stdout
-        self.requests = self.process.stdin
-        self.replies = _listen(self.process.stdout, at_end=lambda: None)
-        self.is_ready = False
+        assert self._process.stdin
+        assert self._process.stdout
+        self._requests = self._process.stdin
+        self._replies = _listen(self._process.stdout, at_end=lambda: None)
+        self._is_ready = self.is_stopped = False
 
-    def call(self, request: bytes, seconds: float) -> Any:
-        if not self.is_ready:
-            self.is_ready = self.exchange(sys.path, _SECONDS_TO_START)
-        return pickle.loads(self.exchange(request, seconds))
-
-    def exchange(self, message: object, seconds: float) -> Any:
-        with suppress(OSError):  # a dead worker shows as the end of its replies
-            _send(message, self.requests)
+    def run(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
+        request = pickle.dumps((function, arguments))
         try:
-            reply = self.replies.get(timeout=seconds)
+            if not self._is_ready:
+                self._is_ready = self._exchange(sys.path, _SECONDS_TO_START)
+            outcome = pickle.loads(self._exchange(request, seconds))
+        except BaseException:
+            self.stop()
+            raise
+        if isinstance(outcome, ExactropyError):
+            raise outcome
+        result: T = outcome
+        return result
+
+    def stop(self) -> None:
+        self.is_stopped = True
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._requests.close()
+
+    def _exchange(self, message: object, seconds: float) -> Any:
+        with suppress(OSError, ValueError):  # a dead worker shows as the end of its replies
+            _send(message, self._requests)
+        try:
+            reply = self._replies.get(timeout=min(seconds, threading.TIMEOUT_MAX))
         except queue.Empty:
-            raise Undecided(f"the algebra did not finish in {seconds:g} s") from None
+            raise WorkerLost(f"the algebra did not finish in {seconds:g} s") from None
         if reply is None:
-            raise Undecided("the algebra ended without an answer")
+            raise WorkerLost("the algebra ended without an answer")
         return reply
 
 
 @atexit.register
 def _stop() -> None:
     if worker := _workers.pop(os.getpid(), None):
-        worker.process.kill()
-        worker.process.wait()
-        with suppress(OSError):
-            worker.requests.close()
+        worker.stop()
 
 
 def _send(message: object, stream: IO[bytes]) -> None:

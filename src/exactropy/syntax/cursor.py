@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from exactropy.errors import ParseError, Span
@@ -92,10 +93,22 @@ class Cursor:
 
     def is_paired(self) -> bool:
         """Whether the current bar is the first of a pair within its brackets."""
-        count = 0
-        for (kind, text, _), depth in self.ahead():
-            if kind == "symbol" and not depth:
-                if text in (",", ";"):
-                    break
-                count += text == self.token.text
-        return count % 2 == 0
+        return self._position in self._paired_bars
+
+    @cached_property
+    def _paired_bars(self) -> set[int]:
+        """The bars with an odd number of their kind after them, before a comma or a bracket."""
+        paired, unpaired = set(), [set[str]()]
+        for index, (kind, text, _) in reversed(list(enumerate(self._tokens))):
+            if kind != "symbol":
+                continue
+            if text in CLOSING:
+                unpaired.append(set())
+            elif text in OPENING and unpaired[1:]:
+                unpaired.pop()
+            elif text in (",", ";"):
+                unpaired[-1].clear()
+            elif text in ("|", "||"):
+                paired |= {index} if text in unpaired[-1] else set()
+                unpaired[-1] ^= {text}
+        return paired

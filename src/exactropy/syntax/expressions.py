@@ -238,10 +238,10 @@ class Expressions(Cursor):
         if self.token.kind == "name":
             token = self.advance()
             return Name(token.text, span=token.span)
-        if self.symbol == OPEN_GROUP and self.peek(2).text == CLOSE_GROUP:
-            if self.peek().text in ("max", "min", "*", "+", "-"):
-                _, label, _ = self.advance(), self.advance(), self.advance()
-                return Name(label.text, span=label.span)
+        is_single = self.symbol == OPEN_GROUP and self.peek(2).text == CLOSE_GROUP
+        if is_single and self.peek().text in ("max", "min", "*", "+", "-"):
+            _, label, _ = self.advance(), self.advance(), self.advance()
+            return Name(label.text, span=label.span)
         return self.primary()
 
     def exponent(self) -> Node:
@@ -282,8 +282,7 @@ class Expressions(Cursor):
         closers = {"(": ")]", "[": "])", "{": "}", OPEN_GROUP: CLOSE_GROUP}[opening.text]
         is_matrix, is_row = self.symbol == "matrix", self.at_row(opening)
         nodes, separators = self.separated()
-        inside = _pairs(nodes, separators) if opening.text == "{" else None
-        inside = inside or _joined(nodes, separators)
+        inside = (opening.text == "{" and _pairs(nodes, separators)) or _joined(nodes, separators)
         if opening.text == OPEN_GROUP and (infix := self.accept("over", "choose")):
             below = self.sum()
             is_fraction = infix.text == "over"

@@ -348,9 +348,9 @@ def _can_be_operand(inside: list[Token], before: Token | None) -> bool:
     """Not so `{|}`, `{\\sum_i}`, `{(a}`, or the `{-b}` in `a {-b}`, which shows as a difference."""
     if len(inside) == 1 and inside[0].kind == "symbol":
         return False
-    if inside[0].text in ("+", "-") and before and not _is_operator(before):
-        if before.kind != "symbol" or before.text in (")", "]"):
-            return False
+    after_operand = before and (before.kind != "symbol" or before.text in (")", "]"))
+    if inside[0].text in ("+", "-") and before and after_operand and not _is_operator(before):
+        return False
     depth, outermost = 0, []
     for token in inside:
         outermost += [] if depth else [token.text]

@@ -48,7 +48,8 @@ _ROWS += r"|eqnarray|IEEEeqnarray|displaymath|dmath|math|subequations"
 _BREAK = re.compile(
     rf"""(?P<ROW>\\\\|\\(?:newline|cr|hline)(?![A-Za-z])|\\vdots|⋮|\\end\s*\{{[^{{}}]*\}})
     | (?P<CELL>&)
-    | (?P<GAP>\\q?quad(?![A-Za-z])|\\hspace\*?\s*{GROUP}|(?:(?:\\[;: ]|~|\\space|\\enspace)[ ]*){{2,}}+)
+    | (?P<GAP>\\q?quad(?![A-Za-z])|\\hspace\*?\s*{GROUP}
+      |(?:(?:\\[;: ]|~|\\space|\\enspace)[ ]*){{2,}}+)
     | (?P<COMMA>(?:(?<![0-9]),|,(?![0-9])|[;，；。、]|(?<!\.)(?<!\\left)(?<!\\right)\.(?![.0-9])))
     | (?P<SPACE>\\[;: ]|~|\n|\\space|\\enspace)
     | (?P<NONE>[^\S\n]+|\\[,!]|\{{\s*\}}(?![_^]))""",
@@ -78,7 +79,7 @@ _SCRIPT = re.compile(r"[_^]\s*(?=[^\s{])")
 _OTHER = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*[.<>]|\\[A-Za-z]+|\\.|\.{2,}|[0-9]+|.", re.S)
 _SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*(?=[(\[])")
 _RELATES = re.compile(r"[=<>≤≥∈]|\\(?:[lg]eq?|[lg]t|approx|in|neq?|forall|because)(?![a-z])")
-_WORDY = re.compile(rf"{TEXT}|\\(?:eq)?ref|[{HAN}]|[A-Za-z]{{4,}}\\? [A-Za-z]{{3,}}")
+WORDY = re.compile(rf"{TEXT}|\\(?:eq)?ref|[{HAN}]|[A-Za-z]{{4,}}\\? [A-Za-z]{{3,}}")
 _ENDS_CLAUSE = re.compile(r"\s*(?:$|[,;.，。&]|\\\\|\\(?:q?quad|end|newline|tag|text)|\})")
 _LABEL = re.compile(r"\s*(?:[0-9]+(?:[.-][0-9]+)*|[a-f*]|i+|\\ast|\\star)\s*")
 _ARROWS = {"=>", "<=>", "since", "for", "exists", "and", "or"}
@@ -243,7 +244,7 @@ class _Scanner:
             return
         text = self.text[self.position : end]
         if "\\begin" not in text and "\\substack" not in text and "\\atop" not in text:
-            text = re.sub(r"\\\\|&|\\newline", " ", text)
+            text = re.sub(r"\\\\|\\newline|&|(\\.)", lambda match: match[1] or " ", text)
         self.emit("operand", text, end)
 
     def is_note(self, inside: str, end: int) -> bool:
@@ -254,5 +255,5 @@ class _Scanner:
         previous = self.atoms[-1].text.strip() if self.atoms else ""
         is_apart = self.pending or self.starts_clause or self.last == "unit"
         cannot_be_called = previous.isdigit() or previous.endswith(")")
-        has_words = _WORDY.search(inside) and (self.starts_clause or cannot_be_called)
+        has_words = WORDY.search(inside) and (self.starts_clause or cannot_be_called)
         return bool(has_words or ((is_apart or cannot_be_called) and _RELATES.search(inside)))

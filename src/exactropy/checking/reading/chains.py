@@ -6,7 +6,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from exactropy.checking.reading.atoms import Atom, Break, atoms
+from exactropy.checking.reading.atoms import WORDY, Atom, Break, atoms
 from exactropy.checking.reading.clauses import Clause, clauses, has_sign, text_of
 from exactropy.checking.reading.document import Chain, Link, Side
 from exactropy.checking.reading.markup import brace_labels, undecorated, without_braces
@@ -19,6 +19,7 @@ from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Name, Node, 
 
 _RANGE_SIGNS = {"<", "<=", ">", ">=", "!=", "in", "notin"}
 _NOTE_DEPTH = 2
+_SCRIPTED_SUM = re.compile(r"\\(?:sum|prod|int|limits)\s*_\s*\w\s*$")
 
 
 def read_chains(snippet: Snippet, previous: Side | None = None) -> tuple[Chain, ...]:
@@ -62,8 +63,11 @@ class _Draft:
     def extend(self, clause: Clause) -> None:
         for atom in clause:
             if atom.kind == "sign":
+                lacks_braces = _SCRIPTED_SUM.search(text_of(self.stretches[-1][-3:]))
                 self.signs.append(atom)
                 self.stretches.append([])
+                if lacks_braces:
+                    self.doubt(atom, "the script of this sum lacks its braces")
                 self.remark = ""
             else:
                 self.stretches[-1].append(atom)
@@ -81,7 +85,7 @@ class _Draft:
         sides = [_side(stretch, 0 < i < last) for i, stretch in enumerate(self.stretches)]
         sides[0] = self.first or sides[0]
         links = (
-            Link(left, sign.meaning, right, sign.place, sign.text.strip())
+            Link(left, sign.meaning, right, sign.place, " ".join(sign.text.split()))
             for left, sign, right in zip(sides, self.signs, sides[1:], strict=False)
         )
         return Chain(
@@ -102,7 +106,10 @@ class _Layout:
         self._row: list[_Draft] = []  # the chains of this row, which share its conditions
         self._open: list[_Draft] = []  # the chains that the next row could go on with
         self._provisos: list[Chain] = []  # conditions that came before their claim
-        self._lead = self._mode = ""
+        self._lead = ""  # what introduces the next clause
+        self._mode = ""  # the last lead that governs several clauses, such as "if" or "s.t."
+        self._preface = ""  # words on a row of their own: the reason for the step below
+        self._brackets = 0  # those that words have opened and not yet closed
 
     def finished(self) -> list[Chain]:
         if self._provisos and self._drafts:
@@ -112,33 +119,53 @@ class _Layout:
 
     def add(self, clause: Clause) -> None:
         first = clause[0]
-        if Break.ROW in first.before:
-            self._row = []
+        if Break.ROW in first.before and (first.kind == "sign" or self._brackets <= 0):
+            self._row, self._brackets = [], 0
             self._mode = self._mode if self._mode == "s.t." else ""
             self._lead = self._lead if self._lead in ("=>", "<=>", "s.t.") else ""
         if first.kind == "words":
             self._words(first)
         elif first.kind == "note":
             self._note(first)
+        elif self._is_comment(clause):
+            self._comment(plain_words(text_of(clause)))
         else:
             self._mathematics(clause)
-            self._lead = ""
+            self._lead = self._preface = ""
 
     def _words(self, atom: Atom) -> None:
         self._lead = atom.meaning or atom.text
         if atom.meaning not in ("and", "or", ""):
             self._mode = atom.meaning
-        if self._row and atom.text and atom.meaning not in ("and", "or", "=>", "s.t."):
-            self._row[-1].comment(atom.text)
+        if atom.text.startswith(("(", "（")):
+            self._row = self._row or self._open[-1:]
+            self._mode = self._mode or "since"
+        self._brackets += sum((c in "(（") - (c in ")）") for c in atom.text)
+        if atom.meaning not in ("=>", "s.t.") and (atom.meaning not in ("and", "or") or self._mode):
+            self._comment(atom.text)
+
+    def _is_comment(self, clause: Clause) -> bool:
+        """Whether a clause only names things within words: `X, Y \\text{ independent}`."""
+        if not self._row or has_sign(clause) or clause[0].kind == "operator":
+            return False
+        is_wordy = any(WORDY.match(atom.text) for atom in clause)
+        is_beside = bool(self._row[-1].signs and self._row[-1].remark)
+        return is_wordy or (is_beside and self._mode != "for")
+
+    def _comment(self, words: str) -> None:
+        if self._row:
+            self._row[-1].comment(words)
+        else:
+            self._preface = f"{self._preface} {words}"
 
     def _note(self, atom: Atom) -> None:
         inner = Snippet(atom.text, atom.place)
         chains = _laid_out(inner, depth=self._depth + 1) if self._depth < _NOTE_DEPTH else []
+        self._row = self._row or (self._open[-1:] if Break.CELL in atom.before else [])
         for chain in chains:
             if chain.links and not chain.aside:
                 self._condition(chain)
-        if self._row:
-            self._row[-1].comment(plain_words(atom.text))
+        self._comment(plain_words(atom.text))
 
     def _condition(self, chain: Chain) -> None:
         for draft in self._row or (self._drafts[-1:] if chain.lead == "where" else []):
@@ -158,7 +185,7 @@ class _Layout:
             if self._is_condition(draft):
                 self._condition(replace(draft.chain(), lead=self._mode))
             else:
-                self._begin(draft, first)
+                self._begin(draft)
 
     def _go_on(self, clause: Clause) -> None:
         """A clause that starts with a sign goes on with the chain above."""
@@ -172,8 +199,8 @@ class _Layout:
             draft = _Draft(first=None if self._drafts else self._previous)
             if self._drafts:
                 draft.doubt(clause[0], "it is not clear which formula this step goes on from")
-            self._begin(draft, clause[0])
-        draft.extend(clause)
+            self._begin(draft)
+        draft.extend([clause[0]._replace(text=f"{self._preface} {clause[0].text}"), *clause[1:]])
 
     def _belongs_to_last_side(self, clause: Clause) -> bool:
         first, draft = clause[0], self._open[-1]
@@ -188,12 +215,9 @@ class _Layout:
 
     def _lengthen(self, clause: Clause) -> None:
         draft = self._open[-1]
-        if clause[0].kind != "operator" and Break.ROW not in clause[0].before:
-            if draft.remark:
-                draft.comment(text_of(clause))
-                return
-            if _is_complete(draft.stretches[-1]):
-                draft.doubt(clause[0], "it is not clear whether what follows the gap is a factor")
+        follows_gap = clause[0].kind != "operator" and Break.ROW not in clause[0].before
+        if follows_gap and _is_complete(draft.stretches[-1]):
+            draft.doubt(clause[0], "it is not clear whether what follows the gap is a factor")
         draft.extend(clause)
         self._row = [draft]
 
@@ -204,7 +228,7 @@ class _Layout:
             return False
         return _is_range(draft.chain()) and not _is_range(self._row[0].chain())
 
-    def _begin(self, draft: _Draft, first: Atom) -> None:
+    def _begin(self, draft: _Draft) -> None:
         if self._mode == "s.t.":
             draft.lead = self._mode
         draft.aside = self._mode in ("since", "exists")
@@ -240,7 +264,7 @@ def _may_be_two(stretch: list[Atom]) -> bool:
 
 
 def _is_range(chain: Chain) -> bool:
-    """Whether a chain only says where variables lie: `0 < p < 1`, `i = 1, \\dots, n`, `q(x) > 0`."""
+    """Whether a chain only says where variables lie: `0 < p < 1`, `i = 1, 2`, `q(x) > 0`."""
     signs = {link.sign for link in chain.links}
     if signs == {"="}:
         first, last = chain.sides[0].tree, chain.sides[-1].tree

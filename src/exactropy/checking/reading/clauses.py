@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from exactropy.checking.reading.atoms import Atom, Break
-from exactropy.checking.reading.sides import read_side
+from exactropy.checking.reading.source import GROUP
 
 Clause = list[Atom]
 
 _REMARKS = ("words", "note")
 _DOTS = re.compile(r"\s*(?:\\[lc]?dots[a-z]?|\.{2,}|[…⋯])\s*")
 _OPTIMUM = re.compile(
-    r"\s*(?:\\mathop\s*\{\s*)?\\?(max|min)\s*\}?\s*(?:\\limits)?\s*(?:_.*)?", re.S
+    rf"""\s*(?:\\mathop\s*\{{\s*)?\\?(max|min)\s*\}}?\s*(?:\\limits\s*)?
+    (?:_\s*(?:{GROUP}|\\[A-Za-z]+|\w)\s*)?""",
+    re.VERBOSE,
 )
+_OPTIMUM_ATOMS = 8
+_ARROWS = {"->": "=>", "<->": "<=>"}
 
 
 def clauses(atoms: list[Atom]) -> list[Clause]:
@@ -24,8 +29,9 @@ def clauses(atoms: list[Atom]) -> list[Clause]:
             found.append([atom])
         elif not (atom.kind == "sign" == found[-1][-1].kind and Break.ROW in atom.before):
             found[-1].append(atom)  # but not a sign that only repeats the one ending the last row
-    parts = [part for clause in found for part in _at_arrows(clause)]
-    return _with_lists_joined([_as_lead(clause) for clause in parts])
+    is_program = any(atom.kind == "words" and atom.meaning == "s.t." for atom in atoms)
+    found[:1] = _at_optimum(found[0], is_program) if found else []
+    return _with_lists_joined([part for clause in found for part in _at_arrows(clause)])
 
 
 def text_of(atoms: list[Atom]) -> str:
@@ -46,57 +52,67 @@ def _divides(previous: Atom, atom: Atom) -> bool:
     return bool(atom.before & ~Break.SPACE)
 
 
+def _at_optimum(clause: Clause, is_program: bool) -> list[Clause]:
+    """A `max` that stands apart, or that has constraints, poses a problem and is no operator."""
+    for length in range(min(len(clause), _OPTIMUM_ATOMS), 0, -1):
+        optimum = _OPTIMUM.fullmatch(text_of(clause[:length]))
+        if optimum and (is_program or length == len(clause)):
+            lead = clause[0]._replace(kind="words", text="", meaning=optimum[1])
+            return [[lead], clause[length:]] if clause[length:] else [[lead]]
+    return [clause]
+
+
 def _at_arrows(clause: Clause) -> list[Clause]:
-    """An arrow between two relations, as in `a = b \\to c = d`, means "implies"."""
-    signs = [i for i, atom in enumerate(clause) if atom.kind == "sign"]
-    others = [i for i in signs if clause[i].meaning not in ("->", "<->")]
+    """An arrow before a relation, as in `a = b \\to c = d`, means "implies"."""
+    relations = [i for i, a in enumerate(clause) if a.kind == "sign" and a.meaning not in _ARROWS]
     parts, start = [], 0
-    for i in signs:
-        if (
-            others
-            and clause[i].meaning in ("->", "<->")
-            and (i == 0 or others[0] < i)
-            and i < others[-1]
-        ):
-            lead = "=>" if clause[i].meaning == "->" else "<=>"
-            parts += [clause[start:i], [clause[i]._replace(kind="words", meaning=lead)]]
+    for i, atom in enumerate(clause[: relations[-1]] if relations else []):
+        if atom.kind == "sign" and atom.meaning in _ARROWS and (i == 0 or relations[0] < i):
+            parts += [clause[start:i], [atom._replace(kind="words", meaning=_ARROWS[atom.meaning])]]
             start = i + 1
     return [part for part in [*parts, clause[start:]] if part]
-
-
-def _as_lead(clause: Clause) -> Clause:
-    """`max` that stands apart, as in `\\max_p \\quad H(p) = ...`, poses a problem."""
-    optimum = clause[0].kind == "operand" and _OPTIMUM.fullmatch(text_of(clause))
-    if optimum and not has_sign(clause) and sum(a.kind == "operator" for a in clause) == 0:
-        if not read_side(optimum[0]).readings:
-            return [clause[0]._replace(kind="words", text=optimum[0], meaning=optimum[1])]
-    return clause
 
 
 def _with_lists_joined(found: list[Clause]) -> list[Clause]:
     """Undo the commas that only make a list: `p, q > 0` and `i = 1, \\dots, n`."""
     joined: list[Clause] = []
-    relates = after_dots = False
-    for i, clause in enumerate(found):
-        following = found[i + 1] if i + 1 < len(found) else []
-        is_dots = bool(_DOTS.fullmatch(text_of(clause)))
-        if is_dots and relates and has_sign(following):
+    relates = False  # whether the last of `joined` has a sign
+    for previous, clause, following in zip([[], *found], found, [*found[1:], []], strict=False):
+        if relates and _is_dots(clause) and has_sign(following):
             continue
-        if joined and _is_item(clause) and joined[-1][0].kind not in _REMARKS:
-            is_number = not re.search("[A-Za-z]", re.sub(r"\\[a-z]*frac", "", text_of(clause)))
-            heads_next = has_sign(following) and _is_item(following)
-            ends_list = is_dots or after_dots or is_number or not heads_next
-            if not relates or (ends_list and not has_sign(clause)):
-                comma = clause[0]._replace(kind="operand", text=",", before=Break.NONE)
-                joined[-1] += [comma, clause[0]._replace(before=Break.NONE), *clause[1:]]
-                relates, after_dots = relates or has_sign(clause), is_dots
-                continue
-        joined.append(clause)
-        relates, after_dots = has_sign(clause), False
+        if not (previous and previous[0].kind not in _REMARKS and _is_item(clause)):
+            is_listed = False
+        elif relates:
+            is_listed = not has_sign(clause) and _ends_list(previous, clause, following)
+        else:
+            is_listed = not has_sign(clause) or _is_variable(previous) == _is_variable(clause)
+        if is_listed:
+            comma = clause[0]._replace(kind="operand", text=",", before=Break.NONE)
+            joined[-1] += [comma, clause[0]._replace(before=Break.NONE), *clause[1:]]
+        else:
+            joined.append(list(clause))
+        relates = has_sign(clause) or (relates and is_listed)
     return joined
+
+
+def _ends_list(previous: Clause, clause: Clause, following: Clause) -> bool:
+    """Whether an item after a relation belongs to that one, and not to the next."""
+    is_number = not re.search("[A-Za-z]", re.sub(r"\\[a-z]*frac", "", text_of(clause)))
+    heads_next = has_sign(following) and _is_item(following)
+    return is_number or _is_dots(clause) or _is_dots(previous) or not heads_next
 
 
 def _is_item(clause: Clause) -> bool:
     first = clause[0]
     is_listed = first.before & (Break.COMMA | Break.ROW) == Break.COMMA
     return is_listed and first.kind not in (*_REMARKS, "sign")
+
+
+def _is_dots(clause: Clause) -> bool:
+    return len(clause) == 1 and bool(_DOTS.fullmatch(clause[0].text))
+
+
+def _is_variable(clause: Clause) -> bool:
+    """Whether what stands before any sign is no more than a letter with its scripts."""
+    first = text_of(list(takewhile(lambda atom: atom.kind != "sign", clause)))
+    return not re.search(r"[(\[+-]|\\(?:sum|log|ln|frac|int)", re.sub(rf"[_^]{GROUP}", "", first))

@@ -57,6 +57,10 @@ class Link:
     reason: str = ""
 
     @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.left, self.right
+
+    @property
     def problem(self) -> str | None:
         return self.left.problem or self.right.problem
 

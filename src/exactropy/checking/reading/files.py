@@ -39,6 +39,14 @@ def documents_in(path: Path) -> list[Path]:
     return found
 
 
+def is_fragment(path: Path) -> bool:
+    """Whether this is a .tex file with no preamble, which another may input and give macros to."""
+    try:
+        return FORMATS.get(path.suffix.lower()) == "latex" and "\\documentclass" not in load(path)
+    except InputError:
+        return False
+
+
 def read_file(path: Path) -> Document:
     return read_text(load(path), str(path), folder=path.parent)
 

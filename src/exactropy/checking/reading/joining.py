@@ -6,30 +6,30 @@ import re
 from collections.abc import Iterable, Iterator
 
 from exactropy.checking.reading.atoms import atoms
-from exactropy.checking.reading.document import Place
 from exactropy.checking.reading.markup import undecorated
-from exactropy.checking.reading.source import Paragraph, Part, Piece, Snippet
-from exactropy.checking.reading.words import HAN, SCALE, UNIT
-from exactropy.errors import InputError
-from exactropy.syntax.parser import parse
-from exactropy.syntax.print_latex import to_latex
-from exactropy.syntax.tree import Relation
+from exactropy.checking.reading.source import Paragraph, Part, Piece, Snippet, is_blank
+from exactropy.checking.reading.words import SCALE, UNIT
 
 _SIGN = r"(?:[<>]=?|[=≈≤≥＝])"
-_NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
+_NUMBER = r"-?[0-9]++(?:\.[0-9]++)?+"
 _ARITHMETIC = rf"{_NUMBER}(?:\s*[-+*/×]\s*{_NUMBER})*+"
-_LINKING = re.compile(rf"\s*(?:{_SIGN}|[+×])\s*(?:{_NUMBER}\s*(?:[-+*×]|{_SIGN})?\s*)?")
-_RESULT = re.compile(rf"(?:[ ]*{_SIGN}[ ]*{_ARITHMETIC})++(?![A-Za-z(^]|\s*[-+*/×(])")
-_VALUE = re.compile(rf"[ ]*{_ARITHMETIC}(?![A-Za-z(^]|\s*[-+*/×(])")
-_UNIT = re.compile(rf"[ ]*(?P<bracket>[(（])?(?P<unit>{UNIT})(?![A-Za-z])(?(bracket)[/)）])", re.I)
-_SCALE = re.compile(rf"[ ]*({SCALE})")
-_OPERATOR_AFTER = re.compile(rf"[ ]*([+×*/]|-(?=[ ]*[0-9]))[ ]*([\w{HAN}]+)")
+_WHOLE = rf"(?:(?=\s*(?:{UNIT}))|(?![A-Za-z(^]|\s*[-+*/×(]|,[0-9]))"
+_LINKING = re.compile(rf"\s*+(?:{_SIGN}|[+×])\s*+(?:{_NUMBER}\s*+(?:[-+*×]|{_SIGN})?\s*+)?")
+_RESULT = re.compile(rf"(?:[ ]*+{_SIGN}[ ]*+{_ARITHMETIC})++{_WHOLE}")
+_VALUE = re.compile(rf"[ ]*+{_ARITHMETIC}{_WHOLE}")
+_UNIT = re.compile(rf"[ ]*+(?P<bracket>[(（])?(?P<unit>{UNIT})(?![A-Za-z])(?(bracket)[/)）])", re.I)
+_SCALE = re.compile(rf"[ ]*+({SCALE})")
+_OPERATOR_AFTER = re.compile(r"[ ]*+([+×*/]|-(?=[ ]*[0-9]))[ ]*(\w+)")
 _OPERATOR_BEFORE = re.compile(r"(\w+\)?)[ ]*([+×*/]|(?<=[0-9)])[ ]?-)[ ]*$")
-_DANGLING = re.compile(r"(?:[=<>+-]|\\(?:approx|[lg]eq?|times|cdot))\s*$")
+_DANGLING = re.compile(r"(?:[=<>]|(?<![_^])[+-]|\\(?:approx|[lg]eq?|times|cdot))\s*$")
 
 
 def joined(parts: list[Part]) -> list[Part]:
-    """Put back into each formula what belongs to it: `$a$ + $b$ = 1.5 bits` is one formula."""
+    """Put back into each formula what belongs to it: `$a$ + $b$ = 1.5 bits` is one formula.
+
+    Where arithmetic goes on in words, as in `entropy + $a = b$`, the word is drawn in as well, so
+    that what is inside the delimiters is not taken for a whole side.
+    """
     result: list[Part] = []
     for part in parts:
         if isinstance(part, Snippet):
@@ -42,9 +42,9 @@ def joined(parts: list[Part]) -> list[Part]:
 
 def _with_what_precedes(snippet: Snippet, before: list[Part]) -> Snippet:
     """`snippet` with any formula that it goes on from, which is taken off `before`."""
-    between = before[-1] if before and isinstance(before[-1], str) else ""
-    count = 2 if before and isinstance(before[-1], str) else 1
-    last = before[-count] if len(before) >= count else None
+    between = before[-1] if before and isinstance(before[-1], str) else None
+    count = 1 if between is None else 2
+    last, between = before[-count] if len(before) >= count else None, between or ""
     if isinstance(last, Snippet):
         is_linked = _LINKING.fullmatch(between) and not (last.displayed or snippet.displayed)
         if is_linked or (not between.strip() and _goes_on(last, snippet)):
@@ -58,33 +58,30 @@ def _with_what_precedes(snippet: Snippet, before: list[Part]) -> Snippet:
 def _with_what_follows(snippet: Snippet, prose: str) -> tuple[Snippet, str]:
     """`snippet` with the result and the unit that `prose` starts with, and the rest of it."""
     text = snippet.text
+    if _LINKING.fullmatch(prose) and not _RESULT.fullmatch(prose.rstrip()):
+        return snippet, prose  # it may lead on to another formula
     if result := (_VALUE if _DANGLING.search(text[-20:]) else _RESULT).match(prose):
         text, prose = f"{text} {result[0]}", prose[result.end() :]
     if unit := _UNIT.match(prose):
-        text = (
-            text
-            if re.search(rf"(?:{UNIT})\W*$", text[-30:])
-            else f"{text} \\text{{{unit['unit']}}}"
-        )
+        has_unit = re.search(rf"(?:{UNIT})\W*$", text[-30:])
+        text += "" if has_unit else f" \\text{{{unit['unit']}}}"
     elif scale := _SCALE.match(prose):
         text += "\\%" if scale[1] in ("%", "％", "percent") else f" \\text{{{scale[1]}}}"
-    elif (
-        not snippet.displayed
-        and (operator := _OPERATOR_AFTER.match(prose))
-        and not _LINKING.fullmatch(prose)
-    ):
+    elif not snippet.displayed and (operator := _OPERATOR_AFTER.match(prose)):
         text += f" {operator[1]} \\text{{{operator[2]}}}"
     return snippet._replace(text=text), prose
 
 
 def _goes_on(last: Snippet, snippet: Snippet) -> bool:
+    """Whether `snippet` starts with a sign or an operator, or `last` ends in one."""
     if (last.place.file, last.place.cell) != (snippet.place.file, snippet.place.cell):
         return False
-    first = atoms(snippet._replace(text=undecorated(snippet.text[:200])))[:1]
-    is_step = any(a.kind == "sign" or (a.kind == "operator" and "-" not in a.text) for a in first)
-    if first and "-" in first[0].text and first[0].kind == "operator":
-        is_step = all(atom.kind != "sign" for atom in atoms(snippet))
-    return is_step or bool(_DANGLING.search(last.text[-20:]))
+    if _DANGLING.search(last.text[-20:]):
+        return True
+    found = atoms(snippet._replace(text=undecorated(snippet.text)))
+    if found and found[0].text.strip() in ("-", "−") and found[0].kind == "operator":
+        return all(atom.kind != "sign" for atom in found)
+    return bool(found) and found[0].kind in ("sign", "operator")
 
 
 def _concatenated(first: Snippet, between: str, second: Snippet) -> Snippet:
@@ -98,38 +95,20 @@ def with_adjacent_displays_joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Merge a paragraph into the last where its first formula goes on from that one's last."""
     held: Paragraph | None = None
     for piece in pieces:
-        if isinstance(piece, Paragraph):
-            parts = [p for p in piece.parts if not isinstance(p, str) or p.strip()]
-            if not parts:
-                continue
-            last = (
-                next((p for p in reversed(held.parts) if not isinstance(p, str) or p.strip()), None)
-                if held
-                else None
-            )
-            if (
-                held
-                and isinstance(last, Snippet)
-                and isinstance(parts[0], Snippet)
-                and _goes_on(last, parts[0])
-            ):
-                while held.parts[-1] is not last:
-                    held.parts.pop()
-                held.parts.extend(piece.parts)
-                continue
-        if held:
-            yield held
+        if isinstance(piece, Paragraph) and all(map(is_blank, piece.parts)):
+            continue
+        if held and isinstance(piece, Paragraph) and _continues(held, piece):
+            while is_blank(held.parts[-1]):
+                held.parts.pop()
+            held.parts.extend(piece.parts)
+            continue
+        yield from [held] if held else []
         held = piece if isinstance(piece, Paragraph) else None
-        if not held:
-            yield piece
-    if held:
-        yield held
+        yield from [] if held else [piece]
+    yield from [held] if held else []
 
 
-def plain_formula(text: str, place: Place) -> Snippet | None:
-    """`text` as a formula, if all of it is a relation in plain notation and none of it is words."""
-    try:
-        tree = parse(text.strip().rstrip(".,。，"), latex=False)
-    except InputError:
-        return None
-    return Snippet(to_latex(tree), place) if isinstance(tree, Relation) else None
+def _continues(paragraph: Paragraph, following: Paragraph) -> bool:
+    last = next(part for part in reversed(paragraph.parts) if not is_blank(part))
+    first = next(part for part in following.parts if not is_blank(part))
+    return isinstance(last, Snippet) and isinstance(first, Snippet) and _goes_on(last, first)

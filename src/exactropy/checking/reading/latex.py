@@ -29,7 +29,6 @@ from exactropy.checking.reading.tables import split_rows
 from exactropy.checking.reading.words import kind_of
 from exactropy.errors import InputError
 
-
 INPUT_DEPTH = limits.Limit("the depth of \\input", 20)
 INPUTS = limits.Limit("the number of \\input commands", 2_000)
 
@@ -150,14 +149,16 @@ class LatexReader:
 
     def _stretch(self, text: str, start: Place) -> Iterator[Piece]:
         text = self._macros.expand(text)
-        yield from (Gap(start.below(line), problem) for line, problem in self._macros.problems)
-        self._macros.problems.clear()
+        problems, self._macros.problems = self._macros.problems, []
         self._in_preamble |= "\\documentclass" in text
+        gaps = [Gap(start.below(line), problem) for line, problem in problems]
         preamble, begun, body = text.partition("\\begin{document}")
         if self._in_preamble:
             yield Paragraph(start, [*self._masks.directives(preamble)])
             self._in_preamble = not begun
             text, start = body, start.below(preamble.count("\n"))
+        if not self._in_preamble:  # a class file's own recursion is of no concern
+            yield from (gap for gap in gaps if gap.place.line >= start.line)
         yield from self._structure(self._without_formulas(text, start), start)
 
     def _without_formulas(self, text: str, start: Place) -> str:

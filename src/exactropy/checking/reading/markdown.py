@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from exactropy.checking.reading.delimiters import OPENER, Delimiters, Found
 from exactropy.checking.reading.document import Closing, Gap, Heading, Opening, Place
 from exactropy.checking.reading.macros import Macros
+from exactropy.checking.reading.plain import is_title, latex_of_line
 from exactropy.checking.reading.source import (
     DIRECTIVE,
     FILLER,
@@ -47,7 +48,6 @@ _ESCAPE = re.compile(
     r"(?P<row>\\{3,4}(?![A-Za-z{}|])|(?<!\\)\\(?=[ \t]*\n))|\\([_*<>]|\\[|,;!])|\\\\"
 )
 _COMMENT = re.compile(r"(?<![\\0-9])(?<![0-9] )%.*")
-_TEXT_TITLE = re.compile(r"[^\n.,:;!?。，：；！？=]{2,50}")
 
 
 class MarkdownReader:
@@ -64,7 +64,8 @@ class MarkdownReader:
     def pieces(self, text: str, start: Place) -> Iterator[Piece]:
         text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
         text, indented = self._without_fences(_ADMONITION.sub(r"\1-   ", text), start)
-        tokens = iter(self._blocks.parse(self._without_formulas(text, start, indented)))
+        text = self._without_formulas(text, start, indented)
+        tokens = iter(self._blocks.parse(self._without_bare_formulas(text, start)))
         place = start
         for token in tokens:
             place = start.below(token.map[0]) if token.map else place
@@ -115,6 +116,15 @@ class MarkdownReader:
             kept += [text[done : match.start()], mask, line_breaks(text[match.start() : position])]
             done = position
         return "".join([*kept, text[done:]])
+
+    def _without_bare_formulas(self, text: str, start: Place) -> str:
+        if not self._plain:
+            return text
+        lines = text.split("\n")
+        for number, line in enumerate(lines):
+            if latex := latex_of_line(line):
+                lines[number] = self._masks.hide(Snippet(latex, start.below(number), True))
+        return "\n".join(lines)
 
     def _mask(self, match: re.Match[str], place: Place) -> str:
         if match["directive"]:
@@ -167,7 +177,7 @@ class MarkdownReader:
             yield Paragraph(place, self._masks.reveal(prose))
 
     def _paragraph(self, content: str, place: Place) -> Iterator[Piece]:
-        if self._plain and _TEXT_TITLE.fullmatch(content) and _is_title(content):
+        if self._plain and is_title(content) and not MASK.search(content):
             yield Heading(place, 2, content, kind_of(content))
         else:
             yield Paragraph(place, self._masks.reveal(self._prose(content)))
@@ -180,13 +190,3 @@ class MarkdownReader:
             elif token.type == "inline":
                 rows[-1].append(self._masks.reveal(self._prose(token.content)))
         return rows
-
-
-def _is_title(line: str) -> bool:
-    """Whether a short line with no punctuation is a title, and not words between formulas."""
-    leads_on = re.search(
-        r"(?:\b(?:is|are|get|have|gives?|that|then|where|so|and|by|as|to)|[得则有为即是中])$",
-        line,
-        re.I,
-    )
-    return not (leads_on or MASK.search(line) or line[0].islower())

@@ -12,8 +12,8 @@ TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc)?|[mh]box|emph)"
 _ARGUMENT = rf"\s*(?:{GROUP}|\\[A-Za-z]+|[^\s\\{{}}])"
 _DECORATION = re.compile(
     rf"""(?P<kept>\\\\)(?:\*|\[[-0-9. ]+[a-z]{{2}}\])?
-    | \\(?:label|(?:text)?color|colorbox|[hv]?phantom|vspace\*?|tikzmark|cssId|require|intertext
-      |shortintertext)(?:\[[^\[\]]*\])?\s*{GROUP}
+    | \\(?:label|(?:text)?color|colorbox|[hv]?phantom|vspace\*?
+      |tikzmark|cssId|require)(?:\[[^\[\]]*\])?\s*{GROUP}
     | \\(?:uncover|only|onslide|visible|alert)(?![A-Za-z])(?:<[^<>]*>)?
     | \\(?:nonumber|notag|(?:display|text|script|scriptscript)style|boxed|Aboxed|qed(?:here)?|pause
       |(?:black)?square|Box|checkmark|tiny|small|footnotesize|scriptsize|normalsize|[lL]arge|LARGE
@@ -28,10 +28,12 @@ _BRACE = re.compile(
     re.DOTALL,
 )
 _SYSTEM = re.compile(
-    rf"""\\left\s*(?:\\\{{|\\lbrace)\s*\{{?\s*\\begin\{{(?P<name>array|aligned|align\*?|matrix|split)\}}
-    (?:\s*\{{[lcr@{{}} ]*\}})?(?P<rows>(?:(?!\\begin).)*?)\\end\{{(?P=name)\}}\s*\}}?\s*\\right\s*\.""",
+    r"""\\left\s*(?:\\\{|\\lbrace)\s*\{?\s*\\begin\{(?P<name>array|aligned|align\*?|matrix|split)\}
+    (?:\s*\{[lcr@{} ]*\})?(?P<rows>(?:(?!\\begin).)*?)\\end\{(?P=name)\}\s*\}?\s*\\right\s*\.""",
     re.VERBOSE | re.DOTALL,
 )
+_INTERTEXT = re.compile(rf"\\(?:short)?intertext(\s*{GROUP})", re.DOTALL)
+_BROKEN_NUMBER = re.compile(r"(?<![0-9])[0-9]{12,}+(?:\s*\\\\\s*&(?:\s|\\quad)*[0-9]+)+")
 _TEXT_WITH_MATH = re.compile(rf"{TEXT}\s*(?P<words>{GROUP})", re.DOTALL)
 
 
@@ -39,6 +41,8 @@ def undecorated(formula: str) -> str:
     formula = _DECORATION.sub(
         lambda match: _padded(match["kept"] or " ", match), formula.replace(FILLER, " ")
     )
+    formula = _INTERTEXT.sub(lambda match: rf"\\ \text{match[1].replace('$', '')} \\", formula)
+    formula = _BROKEN_NUMBER.sub(lambda m: _padded(re.sub("[^0-9]", "", m[0]), m), formula)
     formula = _SYSTEM.sub(_as_cases, formula)
     return _TEXT_WITH_MATH.sub(_with_math_outside, formula)
 

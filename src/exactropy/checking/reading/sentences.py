@@ -19,11 +19,20 @@ from exactropy.checking.reading.document import (
     Sentence,
     Side,
 )
-from exactropy.checking.reading.joining import joined, plain_formula, with_adjacent_displays_joined
-from exactropy.checking.reading.source import Directive, Grid, Paragraph, Part, Piece, Snippet
+from exactropy.checking.reading.joining import joined, with_adjacent_displays_joined
+from exactropy.checking.reading.plain import latex_of_line
+from exactropy.checking.reading.source import (
+    Directive,
+    Grid,
+    Paragraph,
+    Part,
+    Piece,
+    Snippet,
+    is_blank,
+)
 from exactropy.checking.reading.tables import read_table, ruled_array
 from exactropy.checking.reading.words import kind_of, run_in_label
-from exactropy.syntax.tree import Apply
+from exactropy.syntax.tree import Name, Subscript
 
 _ABBREVIATIONS = [
     "i.e",
@@ -45,6 +54,7 @@ _STOP = re.compile(
     + r"\.(?=[)\"”]*(?:\s+(?![a-z\s])|$)))[)）\"”]*\s*"
 )
 _ENDS_IN_STOP = re.compile(r"(?<!\.)(?<!\\right)[.。](?:\s|[}&]|\\\\|\\\w+\*?(?:\{[^{}]*\})?)*$")
+_HEADERS = (Name, Subscript, type(None))
 _GOES_ON = re.compile(r"\s*(?:[a-z,，;；]|Where|其中|式中|这里|此处|当且仅当|成立|时)")
 
 
@@ -82,17 +92,18 @@ class _Assembly:
             self._parts, self._opens_paragraph = [], False
 
     def _paragraph(self, paragraph: Paragraph) -> None:
-        parts, self._place = list(paragraph.parts), paragraph.place
-        first = next((p for p in parts if not isinstance(p, str) or p.strip()), None)
-        if isinstance(first, str) and (label := run_in_label(first)):
-            self.add(Heading(self._place, RUN_IN_LEVEL, label.strip(" \n:：."), kind_of(label)))
-        leads_in = isinstance(first, Snippet) and first.displayed
-        if not leads_in and not (
-            self._after_display and isinstance(first, str) and _GOES_ON.match(first)
-        ):
+        self._place = paragraph.place
+        first = next(part for part in paragraph.parts if not is_blank(part))
+        if isinstance(first, str):
+            if label := run_in_label(first):
+                self.add(Heading(self._place, RUN_IN_LEVEL, label.strip(" \n:：."), kind_of(label)))
+            goes_on = self._after_display and bool(_GOES_ON.match(first))
+        else:
+            goes_on = isinstance(first, Snippet) and first.displayed
+        if not goes_on:
             self.end_sentence()
         self._opens_paragraph |= not self._parts
-        for part in joined(parts):
+        for part in _without_skipped_lines(joined(paragraph.parts)):
             self._part(part)
 
     @property
@@ -176,25 +187,34 @@ class _Assembly:
             self.blocks.append(Gap(directive.place, problem))
 
 
+def _without_skipped_lines(parts: list[Part]) -> list[Part]:
+    """A `skip` on a line with formulas is about those, and not about the next."""
+    skips = {p.place for p in parts if isinstance(p, Directive) and p.text.split()[:1] == ["skip"]}
+    skips &= {part.end for part in parts if skips and isinstance(part, Snippet)}
+    kept: list[Part] = []
+    for part in parts:
+        if isinstance(part, Snippet) and part.end in skips:
+            kept.append("(skipped)")
+        elif not (isinstance(part, Directive) and part.place in skips):
+            kept.append(part)
+    return kept
+
+
 def _makes_claim(cell: Snippet) -> bool:
     """Whether a cell says more than a header such as `X = 0` does."""
-    chains = read_chains(cell)
     return any(
-        len(chain.links) > 1 or (chain.links and isinstance(chain.sides[0].tree, Apply))
-        for chain in chains
+        len(chain.links) > 1 or (chain.links and not isinstance(chain.sides[0].tree, _HEADERS))
+        for chain in read_chains(cell)
     )
 
 
 def _statement(text: str, place: Place) -> Sentence:
     """What a directive assumes: a formula alone, or words with formulas between dollars."""
-    pieces = text.split("$")
-    parts = [Snippet(p, place) if i % 2 else p for i, p in enumerate(pieces) if p]
-    if len(pieces) == 1:
-        parts = [Snippet(text, place) if "\\" in text else plain_formula(text, place) or text]
-    return Sentence(
-        place,
-        tuple(
-            p if isinstance(p, str) else Formula(place, p.text, False, read_chains(p))
-            for p in parts
-        ),
+    if "$" not in text and (latex := text if "\\" in text else latex_of_line(text)):
+        text = f"${latex}$"
+    parts = (
+        Formula(place, piece, False, read_chains(Snippet(piece, place))) if i % 2 else piece
+        for i, piece in enumerate(text.split("$"))
+        if piece
     )
+    return Sentence(place, tuple(parts))

@@ -9,7 +9,7 @@ from exactropy.errors import InputError
 from exactropy.limits import Limit
 from exactropy.syntax.parser import readings
 
-SIDE_LENGTH = Limit("the length of one side of a relation", 20_000)
+SIDE_LENGTH = Limit("the length of one side of a relation", 500_000)
 
 
 @lru_cache(maxsize=4096)

@@ -17,7 +17,8 @@ _BARE = r"""\\perp(?:\s|\\!)*\\perp | \\not\s*(?:=|\\[A-Za-z]+) | :\s*= | =\s*: 
 _SCRIPT = rf"\s*(?:{GROUP}|\\[A-Za-z]+|[^\s\\{{}}])"
 SIGN = re.compile(
     rf"""\\(?:stackrel|overset|underset)(?P<stacked>{_SCRIPT})(?P<under>{_SCRIPT})
-    | \\x(?P<long>longequal|rightarrow|Rightarrow|Leftrightarrow)(?:\[[^\[\]]*\])?(?P<over>{_SCRIPT})
+    | \\x(?P<long>longequal|rightarrow|Rightarrow|Leftrightarrow)(?:\[[^\[\]]*\])?
+      (?P<over>{_SCRIPT})
     | (?P<bare>\\mathop\s*{GROUP}|{_BARE})(?:\s*\\limits)?(?P<scripts>(?:\s*[_^]{_SCRIPT})*)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -62,6 +63,7 @@ def sign_and_label(match: re.Match[str]) -> tuple[str, str] | None:
 
 
 def plain_words(latex: str) -> str:
+    latex = re.sub(r"\\(?:eq|[cC])?ref\s*\{([^{}]*)\}", r"(\1)", latex)
     without_fonts = re.sub(r"\\(?:text|math|mbox|emph|rm|it|bf|q?quad)[a-z]*|[{}]", "", latex)
     return " ".join(re.sub(r"\\[,;:! ]?|~", " ", without_fonts).split())
 

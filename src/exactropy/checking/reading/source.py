@@ -27,7 +27,6 @@ class Snippet(NamedTuple):
     text: str
     place: Place
     displayed: bool = False
-    latex: bool = True
 
     @property
     def end(self) -> Place:
@@ -99,6 +98,10 @@ class Lines:
 
 def _is_shown(part: Part) -> TypeGuard[str | Snippet]:
     return isinstance(part, str | Snippet)
+
+
+def is_blank(part: Part) -> bool:
+    return isinstance(part, str) and not part.strip()
 
 
 def line_breaks(text: str) -> str:

@@ -1,0 +1,92 @@
+"""A time limit on each step, so that one slow or faulty step never stops the rest."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from exactropy.checking.reading.document import Place
+from exactropy.errors import ExactropyError, Undecided
+
+_TICK = 0.05
+
+
+class OutOfTime(Undecided):
+    """A step was given up on."""
+
+
+class _Interruption(BaseException):
+    """Not an Exception, so that no handler inside the step takes it for an answer."""
+
+
+class Patience:
+    """`with patience(place):` bounds the work inside by `seconds` of processor time.
+
+    Processor time makes verdicts the same on a busy machine. A clock takes over SIGINT, so it
+    belongs in a worker process. It cannot stop a call into C: there the worker is killed, and
+    its successor comes to that step with `is_exhausted` set.
+    """
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self.seconds = seconds
+        self.is_exhausted = False
+        self._deadline: float | None = None
+
+    def start_clock(self) -> None:
+        signal.signal(signal.SIGINT, self._interrupt_if_late)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @contextmanager
+    def __call__(self, place: Place) -> Iterator[None]:
+        if self.is_exhausted:
+            raise self._out_of_time()
+        outer = self._deadline
+        try:
+            try:
+                if self.seconds is not None and outer is None:
+                    self._deadline = time.process_time() + self.seconds
+                yield
+            finally:
+                self._deadline = outer
+        except _Interruption:
+            if outer is not None:
+                raise
+            raise self._out_of_time() from None
+        except ExactropyError:
+            raise
+        except (RecursionError, MemoryError):
+            raise Undecided("this step is too large to check") from None
+        except Exception as error:
+            raise fault(error, place) from error
+
+    def _out_of_time(self) -> OutOfTime:
+        return OutOfTime(f"no verdict in {self.seconds:g} s")
+
+    def _is_late(self) -> bool:
+        deadline = self._deadline
+        return deadline is not None and time.process_time() > deadline
+
+    def _interrupt_if_late(self, *_: object) -> None:
+        if self._is_late():
+            self._deadline = time.process_time() + 1  # time to unwind, before the next reminder
+            raise _Interruption
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_TICK)
+            if self._is_late():
+                _thread.interrupt_main()
+
+
+def fault(error: Exception, place: Place | str) -> Undecided:
+    """A bug of ours, as a reason that lets the other steps go on."""
+    cause = f"internal error ({type(error).__name__}: {error}); please report it"
+    if os.environ.get("EXACTROPY_DEBUG"):
+        cause += f"\nat {place}\n" + "".join(traceback.format_exception(error))
+    return Undecided(cause)

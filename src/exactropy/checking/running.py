@@ -1,0 +1,121 @@
+"""Checking documents in parallel, in worker processes that can be killed."""
+
+from __future__ import annotations
+
+import os
+import queue
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from exactropy.checking import session
+from exactropy.checking.reading.document import Document, Gap, Place
+from exactropy.checking.reading.files import is_fragment
+from exactropy.checking.session import Source
+from exactropy.checking.verdicts import Finding
+from exactropy.errors import InputError, Undecided
+from exactropy.exact.worker import Worker, WorkerLost
+
+_SECONDS_TO_READ = 300
+_MOST_RESTARTS = 10
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A document with its findings. `error` says why, if the file could not be read at all."""
+
+    document: Document
+    findings: tuple[Finding, ...] = ()
+    error: str | None = None
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [block for block in self.document.blocks if isinstance(block, Gap)]
+
+
+def check_documents(sources: Sequence[Source], *, seconds: float, jobs: int) -> list[Checked]:
+    """Each source checked, in the order given. A file that another inputs is checked only there."""
+    fragments = dict.fromkeys(s for s in sources if s.text is None and is_fragment(Path(s.name)))
+    pool = _Pool(min(jobs, len(sources)), seconds)
+    try:
+        done = pool.check([source for source in sources if source not in fragments])
+        covered = _included(done)
+        done |= pool.check([s for s in fragments if os.path.realpath(s.name) not in covered])
+    finally:
+        pool.close()
+    covered = _included(done)
+    return [done[s] for s in sources if s in done and _is_own(done[s], covered)]
+
+
+def _included(done: dict[Source, Checked]) -> set[str]:
+    return {os.path.realpath(name) for one in done.values() for name in one.document.included}
+
+
+def _is_own(checked: Checked, covered: set[str]) -> bool:
+    return os.path.realpath(checked.document.file) not in covered
+
+
+class _Pool:
+    def __init__(self, size: int, seconds: float) -> None:
+        self._threads = ThreadPoolExecutor(max(size, 1))
+        self._seconds = seconds
+        self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        self._started: list[Worker] = []
+        self._is_closed = False
+
+    def check(self, sources: list[Source]) -> dict[Source, Checked]:
+        return dict(zip(sources, self._threads.map(self._checked, sources), strict=True))
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._started:
+            worker.stop()
+        self._threads.shutdown()
+
+    def _worker(self) -> Worker:
+        try:
+            return self._idle.get_nowait()
+        except queue.Empty:
+            worker = Worker()
+        self._started.append(worker)
+        if self._is_closed:
+            worker.stop()
+        return worker
+
+    def _checked(self, source: Source) -> Checked:
+        """Where a step outlasts even its interruption, start again and leave that step out."""
+        hopeless: set[int] = set()
+        while True:
+            worker, findings = self._worker(), list[Finding]()
+            document = Document(source.name, ())
+            try:
+                document = worker.run(
+                    session.begin, source, self._seconds, seconds=_SECONDS_TO_READ
+                )
+                while finding := worker.run(
+                    session.next_finding, len(findings) in hopeless, seconds=4 * self._seconds + 5
+                ):
+                    findings.append(finding)
+                checked = Checked(document, tuple(findings))
+            except WorkerLost as error:
+                is_new = document.blocks and len(findings) not in hopeless
+                if self._is_closed or not is_new or len(hopeless) == _MOST_RESTARTS:
+                    return _cut_short(document, findings, error)
+                hopeless.add(len(findings))
+                continue
+            except (InputError, Undecided) as error:
+                checked = _cut_short(document, findings, error)
+            self._idle.put(worker)
+            return checked
+
+
+def _cut_short(
+    document: Document, findings: list[Finding], error: InputError | Undecided
+) -> Checked:
+    if not document.blocks:
+        return Checked(document, error=error.cause)
+    place = findings[-1].link.place if findings else Place(document.file, 1)
+    gap = Gap(place, f"the steps after this are not checked: {error.cause}")
+    return Checked(replace(document, blocks=(*document.blocks, gap)), tuple(findings))
