@@ -1,5 +1,5 @@
 from .api.answer import Answer as Answer
-from .api.check import check as check
+from .api.check import Report as Report, check as check
 from .api.conditional import (
     ConditionalModel as ConditionalModel,
     conditional_maxent as conditional_maxent,
@@ -43,7 +43,7 @@ from .api.measures import (
     total_variation as total_variation,
     tsallis_entropy as tsallis_entropy,
 )
-from .api.optimize import optimize as optimize
+from .api.optimize import Optimum as Optimum, optimize as optimize
 from .api.proofs import (
     Decision as Decision,
     Verification as Verification,

@@ -67,6 +67,13 @@ output_option = click.option(
     "--output", "-o", type=click.Path(dir_okay=False), help="Write to a file, whole or not at all."
 )
 
+language_option = click.option(
+    "--lang", type=click.Choice(["en", "zh"]), default="en", help="The language of prose."
+)
+standalone_option = click.option(
+    "--standalone", is_flag=True, help="A whole LaTeX document, not a fragment."
+)
+
 #: What `emit` takes as keywords, along with `digits_option` and `steps_option`.
 output_options = _together(
     click.option(
@@ -74,10 +81,8 @@ output_options = _together(
         type=click.Choice(["text", "latex", "markdown", "json"]),
         help="The form of the output.  [default: text]",
     ),
-    click.option(
-        "--lang", type=click.Choice(["en", "zh"]), default="en", help="Language of prose."
-    ),
-    click.option("--standalone", is_flag=True, help="A whole LaTeX document, not a fragment."),
+    language_option,
+    standalone_option,
     output_option,
 )
 
