@@ -41,7 +41,10 @@ _TOO_LARGE = Phrase(
     "and the claim is too large to try all of Shannon's inequalities",
     "既未找到证明也未找到反例，且命题太大，无法穷尽香农不等式",
 )
-_UNREAD = Phrase("no proof was found, and {0}", "未找到证明，且 {0}")
+_UNREAD = Phrase(
+    "no proof was found, and not everything was understood: {0}",
+    "未找到证明，且有未能理解之处：{0}",
+)
 _CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
 
 # Numbers of variables: the complete program is solved at once if small, and late if large.
@@ -77,7 +80,8 @@ def decide_statement(statement: Statement, thorough: bool) -> Verdict:
         return _proved(LinearCertificate(statement, proofs))
     if statement.unread:
         fault = statement.unread[0]
-        return Verdict("unknown", _UNREAD(fault.cause + (f" ({fault.hint})" if fault.hint else "")))
+        words = f"{fault.cause}. {fault.hint.rstrip('.')}" if fault.hint else fault.cause
+        return Verdict("unknown", _UNREAD(words))
     is_certain = any(search.found is Gap.CERTAIN for search in searches)
     return Verdict("unknown", _NOT_SHANNON if is_certain else _TOO_LARGE)
 
@@ -89,7 +93,7 @@ class _Search:
     """For one case: a proof that no distribution meets it, or a distribution that does."""
 
     def __init__(self, statement: Statement, case: Case) -> None:
-        self._statement, self._case = statement, case
+        self._statement, self._case = statement, case.without_asides()
         self.found: _Finding = Gap.UNTRIED
 
     def quickly(self) -> _Finding:

@@ -59,6 +59,14 @@ class Case:
                 return origin
         return None
 
+    def without_asides(self) -> Case:
+        """Drop the structures that no chain of shared variables links to a constraint."""
+        linked = union(key for used in self.constraints for key in used.form if key > 0)
+        scopes = [structure.scope for structure, _ in self.structures]
+        while wider := union(scope for scope in scopes if scope & linked) & ~linked:
+            linked |= wider
+        return replace(self, structures=tuple(s for s in self.structures if s[0].scope & linked))
+
     def with_copies(self, copies: Iterable[Copy]) -> Case:
         case = self
         for copy in copies:
@@ -75,7 +83,7 @@ class Case:
             for old, new in pairs
             for common in unions(members(copy.over))
         )
-        groups = [union(fresh), self.everything & ~copy.over]
+        groups = [self.everything & ~copy.over, union(fresh)]
         return replace(
             self,
             size=self.size + len(fresh),

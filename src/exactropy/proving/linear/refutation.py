@@ -18,7 +18,7 @@ from exactropy.proving.linear.verifier import InvalidProof
 from exactropy.proving.linear.witness import Evaluation, Table, Witness
 from exactropy.proving.linear.writing.terms import Notation, number
 from exactropy.syntax import derivation
-from exactropy.syntax.build import TWO, relate
+from exactropy.syntax.build import ONE, TWO, relate
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Items, Log, Node, Power, Relation
@@ -41,7 +41,7 @@ _CONTINUOUS = Phrase(
     "为使 {0} 具有密度，将其取值编号，加上 [0, 1) 上独立的均匀噪声，再乘以 {1}。",
 )
 _TAKE = Phrase("Take {0}.", "取 {0}。")
-_MEETS = Phrase("This meets every assumption exactly, and gives", "这严格满足全部假设，且有")
+_MEETS = Phrase("This meets the assumption {0} exactly.", "这严格满足假设 {0}。")
 _GIVES = Phrase("Then", "则")
 _FALSE = Phrase("So the claim is false.", "故该命题不成立。")
 _UNIFORM = Phrase("{0} uniform on {1}", "{0} 在 {1} 上均匀分布")
@@ -88,7 +88,7 @@ class Refutation:
             blocks += [_COUNT(str(count))] * (not is_single) + [self._tabulated(table)]
         blocks += [_CONTINUOUS(name, factor) for name, factor in self._scales()]
         blocks += map(_TAKE, self._settings())
-        blocks.append(_MEETS if self.statement.given else _GIVES)
+        blocks += [*map(_MEETS, self.statement.given), _GIVES]
         for side, value in zip(self._sides, (self.left, self.right), strict=True):
             if side != _tree(value):
                 blocks.append(Chain(side, tuple(_valued(value))))
@@ -119,7 +119,8 @@ class Refutation:
 
     def _scales(self) -> Iterator[tuple[Node, Node]]:
         for bit in members(self.statement.continuous):
-            yield self._notation.names(bit)[0], Power(TWO, number(self.witness.scales.get(bit, 0)))
+            scale = self.witness.scales.get(bit, 0)
+            yield self._notation.names(bit)[0], Power(TWO, number(scale)) if scale else ONE
 
     def _settings(self) -> Iterator[Node]:
         for key in _free(self.statement):

@@ -36,9 +36,8 @@ def header(kind: str, statement: Statement) -> dict[str, Any]:
 
 
 def statement_of(data: Mapping[str, Any], *other_keys: str) -> Statement:
-    if data.get("version") != VERSION:
-        found = f"{data.get('version')!r:.20}"
-        raise Malformed(f"the certificate has version {found}; this exactropy reads {VERSION}")
+    if (version := whole(data.get("version"))) != VERSION:
+        raise Malformed(f"the certificate has version {version}; this exactropy reads {VERSION}")
     fields(data, "format", "version", "claim", "given", "base", *other_keys)
     try:
         return read_statement(*stated(data))

@@ -21,6 +21,11 @@ def test_non_shannon_inequalities_are_proved_with_few_copies(claim, copies):
     assert len(case["copies"]) == copies
 
 
+def test_assumptions_on_other_variables_do_not_hinder_the_search():
+    decision = ex.prove("2*I(C;D) <= I(A;B) + I(A;C,D) + 3*I(C;D|A) + I(C;D|B)", "U->V->W->X->Y")
+    assert (decision.verdict, decision.used) == ("proved", [])
+
+
 def test_a_copy_never_takes_the_name_of_a_variable():
     decision = ex.prove("2*I(C;C') <= I(A;A') + I(A;C,C') + 3*I(C;C'|A) + I(C;C'|A')")
     assert "''" in decision.derivation().text()

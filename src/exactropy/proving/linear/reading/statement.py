@@ -72,7 +72,7 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
         try:
             reader.assume(assumption, origin)
         except NotLinear as fault:
-            unread.append(NotLinear(assumption, f"was left out: {fault.cause}", fault.hint))
+            unread.append(fault)
     structures = (*reader.structures, *((implied, NOTATION) for implied in vocabulary.implied))
     cases = _all_of([denials, *reader.conditions, [tuple(_log_bounds(vocabulary, base))]])
     size, discrete = len(vocabulary.variables), vocabulary.discrete

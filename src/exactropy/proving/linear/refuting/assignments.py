@@ -14,6 +14,7 @@ from exactropy.proving.linear.witness import Witness
 
 Choices = NDArray[np.intp]
 
+_MOST_VARIED = 5
 _MOST_SWEEPS = 6
 _LARGEST_POPULATION = 200
 _PENALTIES = (1.0, 3.0, 10.0, 100.0)
@@ -38,16 +39,27 @@ class Batch(NamedTuple):
 def batches(screen: Screen, palette: Palette, effort: int) -> Iterator[Batch]:
     """About `effort` joint entropies' worth of candidates."""
     size = len(screen.blocks)
-    affordable = effort // max(1, len(screen.sets))
-    if palette.choices**size <= max(1, affordable):
-        grid = np.indices((palette.choices,) * size).reshape(size, palette.choices**size)
-        yield _batch(screen, palette, grid.T)
+    affordable = effort // (max(1, len(screen.sets)) * max(1, size // 16))
+    varied = sum(palette.choices**count <= affordable for count in range(1, size + 1))
+    if varied == size:
+        yield _batch(screen, palette, _grid(screen, palette.choices, size))
         return
     patterns = _batch(screen, palette, _patterns(size, palette.choices)[-max(size, affordable) :])
     yield patterns
+    yield _batch(screen, palette, _grid(screen, palette.choices, min(varied, _MOST_VARIED)))
     sweep = size * palette.choices
     if population := min(affordable // (sweep * _MOST_SWEEPS), _LARGEST_POPULATION):
         yield from _climb(patterns, population)
+
+
+def _grid(screen: Screen, choices: int, varied: int) -> Choices:
+    """Every assignment to the blocks that weigh most in the constraints; the rest are constant."""
+    weights = np.abs(screen.matrix).sum(axis=1)
+    shares = [sum(weights[[bool(block & s) for s in screen.sets]]) for block in screen.blocks]
+    places = np.sort(np.argsort(np.negative(shares), kind="stable")[:varied])
+    grid = np.zeros((choices**varied, len(screen.blocks)), dtype=np.intp)
+    grid[:, places] = np.indices((choices,) * varied).reshape(varied, len(grid)).T
+    return grid
 
 
 def _patterns(size: int, choices: int) -> Choices:

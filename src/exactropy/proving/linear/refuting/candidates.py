@@ -27,7 +27,7 @@ from exactropy.proving.linear.witness import Witness, marginal
 from exactropy.syntax.tree import Log, Number
 
 # Efforts count the joint entropies that are computed, so that a search always ends the same way.
-_PALETTE_EFFORT = 2_000_000
+_PALETTE_EFFORT = 3_000_000
 _QUICK_CONSTRUCTION_EFFORT, _CONSTRUCTION_EFFORT = 600, 20_000
 _CONSTRUCTED_AT_ONCE = 20
 
@@ -38,7 +38,7 @@ class Candidates:
     def __init__(self, statement: Statement, case: Case) -> None:
         self._screen = Screen(case, _known_in_bits(statement))
         self._mixture = Mixture(self._screen)
-        self._constructions = constructed(statement, case)
+        self._constructions = constructed(statement)
         is_homogeneous = all(key > 0 for form in self._screen.forms for key in form)
         # One homogeneous constraint that a mixture meets is met by one of its parts.
         self._mixes = (

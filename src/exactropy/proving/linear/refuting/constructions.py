@@ -17,9 +17,9 @@ _Rows = list[tuple[Outcome, int]]
 _MOST_OUTCOMES = 64
 
 
-def constructed(statement: Statement, case: Case) -> Iterator[Witness]:
+def constructed(statement: Statement) -> Iterator[Witness]:
     """An endless supply, with larger alphabets and finer probabilities as it goes on."""
-    chance = Random(0)
+    chance, case = Random(0), statement.cases[0]  # All cases have the same structures.
     formulas = {
         definition.variable: definition.formula
         for definition in statement.definitions

@@ -22,7 +22,7 @@ _FEW_BLOCKS = 4
 _WIDEST_WINDOW = 5
 _MOST_PAIRED = 600
 _MOST_LEADING = 4
-_LARGEST_POOL = 20_000
+_LARGEST_POOL = 50_000
 
 
 def partial_pools(case: Case) -> Iterator[Pool]:
@@ -107,6 +107,8 @@ def _bounded(pools: Iterable[Pool], blocks: int) -> Iterator[Pool]:
 
 def _growing(case: Case, sets: set[int], blocks: list[int]) -> Iterator[Pool]:
     if len(sets) > _MOST_PAIRED:
+        small = (s for s in sets if s.bit_count() < _FEW_BLOCKS)
+        yield {quantity for s in small for quantity in elemental_inequalities(list(members(s)))}
         yield _chain_rule(sets, blocks)
         return
     yield within(sets)
@@ -165,9 +167,13 @@ def _reordered(case: Case, sets: set[int], blocks: list[int]) -> Iterator[Pool]:
 
 def _nearly_within(sets: set[int]) -> Iterator[Information]:
     """The informations that need one more set, which may have cancelled out of the claim."""
-    for first, second in combinations(sorted(sets), 2):
-        if first | second in sets or first & second in sets:
+    for first, second in combinations(sorted({0, *sets}), 2):
+        if first & ~second and (first | second in sets or first & second in sets):
             yield Information.between(first, second)
+        if not first & ~second and 1 < (second ^ first).bit_count() <= _FEW_BLOCKS:
+            parts = unions(members(second ^ first))[1:-1]
+            middles = (part for part in parts if first | part in sets)
+            yield from (Information(part, second ^ first ^ part, first) for part in middles)
 
 
 def _structural(case: Case, sets: set[int]) -> Iterator[Pool]:

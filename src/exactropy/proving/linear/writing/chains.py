@@ -51,7 +51,10 @@ _REVERSED = {"<=": ">=", "<": ">", "=": "="}
 
 
 class _Move(NamedTuple):
-    """Adding `weight` times `term` is a step with this `sign`, because of `reason`."""
+    """Adding `weight` times `term` is a step with this `sign`, because of `reason`.
+
+    A basic inequality has its `quantity`. What follows from an assumption `is_derived`.
+    """
 
     weight: Rational
     form: Form
@@ -59,6 +62,7 @@ class _Move(NamedTuple):
     sign: str
     reason: Phrase
     quantity: Information | None = None
+    is_derived: bool = False
 
 
 class Argument:
@@ -117,7 +121,7 @@ class Argument:
         for weight, quantity in proof.vanishing:
             term = self.notation.quantity(quantity)
             reason = self._because(relate(term, "=", ZERO), case.forcing(quantity))
-            yield _Move(weight, quantity.form(), term, "=", reason)
+            yield _Move(weight, quantity.form(), term, "=", reason, is_derived=True)
         for weight, used in proof.constraints:
             if used is not self.goal:
                 term = subtract(self.notation.side(used.high), self.notation.side(used.low))
@@ -162,7 +166,7 @@ class Argument:
         signs = {move.sign for move in self._moves}
         sign = ">" if "<" in signs else ">=" if "<=" in signs else "="
         chain = Chain(gap, (Step("=", total, _SAME_EXPANSION), Step(sign, ZERO, _TERM_BY_TERM)))
-        return [*(_NOTE(move.reason) for move in self._moves if not move.quantity), chain]
+        return [*(_NOTE(move.reason) for move in self._moves if move.is_derived), chain]
 
 
 def _reads_alike(first: Node, second: Node) -> bool:
