@@ -1,0 +1,1 @@
+"""Capacity and rate-distortion: closed forms where they exist, and matching bounds elsewhere."""
