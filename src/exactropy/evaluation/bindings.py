@@ -22,14 +22,20 @@ def let(evaluator: Evaluator, statement: Node) -> None:
     """Carry out one statement."""
     *names, last = statement.items if isinstance(statement, tree.Items) else [statement]
     match last:
+        case tree.Relation(_, ("<" | "<=" | ">" | ">=" | "in" | "and", *_)):
+            from exactropy.evaluation.assumptions import assume
+
+            return assume(evaluator, statement)
         case tree.Relation((target, body), ("=" | ":=" | "~" as sign,)):
             names += target.items if isinstance(target, tree.Items) else [target]
         case _:
-            hint = 'Write a name and its meaning, as in "p=(1/2,1/2)".'
+            hint = (
+                'Write a name and its meaning, as in "p=(1/2,1/2)", or a range, as in "0 < p < 1".'
+            )
             raise InputError("this does not define a name", statement.span, hint)
     if len(names) == 1 and isinstance(target, tree.Apply):
         bind(evaluator, target.head, Function(tuple(map(_name, target.arguments)), body))
-        return
+        return None
     resolved = evaluator.resolved(body)
     with located(body.span):
         if len(names) > 1 or sign == "~":

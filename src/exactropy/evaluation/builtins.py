@@ -28,6 +28,7 @@ _SPELLINGS = {
     "TC": "total_correlation",
     "P": "Pr p",
     "Var": "var",
+    "chi2": "chi^2",
 }
 _CANONICAL = {
     spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()

@@ -42,6 +42,8 @@ class Evaluator(Arithmetic):
         self.explained: dict[Node, Explained] = {}
         #: Random variables that are, for the moment, bound to their values at one outcome.
         self.random: dict[Node, RandomVariable] = {}
+        #: The statements that gave parameters their ranges, by the names that they brought in.
+        self.assumptions: dict[Node, list[Node]] = {}
         self.depth = 0
         #: How many times the sums around this scope will run it.
         self.repeats = 1

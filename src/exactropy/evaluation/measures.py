@@ -187,8 +187,8 @@ FUNCTIONS: dict[str, Builtin] = {
     "JS": Measure(
         shannon.jensen_shannon,
         "pq",
-        "(1/2) * (sum_{x: p(x) > 0} p(x) log(2*p(x)/(p(x) + q(x))))"
-        " + (1/2) * (sum_{x: q(x) > 0} q(x) log(2*q(x)/(p(x) + q(x))))",
+        "(1/2) * (sum_{x: p(x) > 0} p(x) log((2*p(x))/(p(x) + q(x))))"
+        " + (1/2) * (sum_{x: q(x) > 0} q(x) log((2*q(x))/(p(x) + q(x))))",
     ),
     "TV": Measure(divergences.total_variation, "pq", "(1/2) sum_x |p(x) - q(x)|", False),
     "hellinger": Measure(divergences.hellinger, "pq", "sqrt(1 - sum_x sqrt(p(x)*q(x)))", False),

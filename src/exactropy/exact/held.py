@@ -1,4 +1,4 @@
-"""Powers that SymPy must not touch: on `12**(1 + 1/10**25)` its evaluation never returns."""
+"""What SymPy must not evaluate: on `12**(1 + 1/10**25)` or `gamma(10**20)` it never returns."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from sympy import Expr
 _LARGEST_ROOT = 24
 _LARGEST_POWER = 10_000
 _LARGEST_RADICAND_BITS = 8_000
+_LARGEST_POWER_EXPANDED = 16
+_MOST_OPERATIONS_EXPANDED = 150
 
 
 class HeldPower(sympy.Function):  # type: ignore[misc]
@@ -18,17 +20,43 @@ class HeldPower(sympy.Function):  # type: ignore[misc]
     def _eval_is_positive(self) -> bool | None:
         return True if self.args[0].is_positive else None
 
+    def _eval_is_extended_real(self) -> bool | None:
+        return True if self.args[0].is_positive and self.args[1].is_real else None
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        base, exponent = self.args
+        return self * (exponent / base if argindex == 1 else sympy.log(base))
+
+
+def _never_evaluated(function: type) -> type:
+    """A subclass, since SymPy evaluates `gamma(n, evaluate=False)` whenever it copies it."""
+    members = {"eval": classmethod(lambda cls, *operands: None), "__module__": __name__}
+    return type(function)(function.__name__, (function,), members)  # type: ignore[no-any-return,misc]
+
+
+_HELD = {
+    name: _never_evaluated(getattr(sympy, name))
+    for name in ("gamma", "loggamma", "polygamma", "factorial", "binomial")
+}
+globals().update(_HELD)  # where pickle looks for them
+
+MAY_BE_HELD = frozenset({"Pow", "HeldPower", "exp", *_HELD})
+
 
 def build(function: str, operands: Sequence[Expr]) -> Expr:
     """SymPy's `function` of `operands`, held where evaluating it could take without end."""
     if function == "log1p":
         return sympy.log(1 + operands[0])
-    if function == "Pow" and _is_stiff(*operands):
-        return HeldPower(*operands)
-    if function == "exp" and any(_is_stiff_log(term) for term in sympy.Add.make_args(*operands)):
+    if function in ("Pow", "HeldPower") and operands[0] is sympy.E:
+        return build("exp", operands[1:])
+    if function in ("Pow", "HeldPower"):
+        return (HeldPower if _is_stiff(*operands) else sympy.Pow)(*operands)
+    if function == "exp" and _has_stiff_log(*operands):
         return HeldPower(sympy.E, *operands)
-    if function in ("gamma", "loggamma", "digamma") and _is_large(*operands):
-        return getattr(sympy, function)(*operands, evaluate=False)
+    if function == "digamma":
+        return build("polygamma", [sympy.S.Zero, *operands])
+    if function in _HELD and _is_large(operands[-1]):
+        return _HELD[function](*operands)
     return getattr(sympy, function)(*operands) if operands else getattr(sympy.S, function)
 
 
@@ -40,8 +68,19 @@ def released(expression: Expr) -> Expr:
     return function(*map(released, expression.args), evaluate=False)
 
 
+def is_small(expression: Expr) -> bool:
+    """Whether expanding and factoring are sure to be quick."""
+    exponents = [power.exp for power in expression.atoms(sympy.Pow, sympy.exp)]
+    numbers = (term.as_coeff_Mul()[0] for e in exponents for term in sympy.Add.make_args(e))
+    if any(max(abs(n.p), n.q) > _LARGEST_POWER_EXPANDED for n in numbers if n.is_Rational):
+        return False
+    return bool(expression.count_ops() < _MOST_OPERATIONS_EXPANDED)
+
+
 def _is_stiff(base: Expr, exponent: Expr) -> bool:
-    if not (exponent.is_Rational and base.is_number) or base is sympy.E:
+    """SymPy also takes the number out of a power such as `(2*x)**n`."""
+    base = base.as_independent(*base.free_symbols, as_Add=False)[0] if base.free_symbols else base
+    if not exponent.is_Rational or base in (sympy.E, 1):
         return False
     if exponent.q > _LARGEST_ROOT or abs(exponent.p) > _LARGEST_POWER:
         return True
@@ -49,10 +88,10 @@ def _is_stiff(base: Expr, exponent: Expr) -> bool:
     return bool(exponent.q > 1 and bits > _LARGEST_RADICAND_BITS)
 
 
-def _is_stiff_log(term: Expr) -> bool:
-    """SymPy turns `exp(c*log(x))` into `x**c`."""
-    coefficient, rest = term.as_coeff_Mul()
-    return isinstance(rest, sympy.log) and _is_stiff(rest.args[0], coefficient)
+def _has_stiff_log(exponent: Expr) -> bool:
+    """SymPy turns `exp(c*log(x))` into `x**c`, and looks for that inside products too."""
+    terms = (product.as_coeff_Mul() for product in exponent.atoms(sympy.Mul))
+    return any(isinstance(rest, sympy.log) and _is_stiff(rest.args[0], c) for c, rest in terms)
 
 
 def _is_large(argument: Expr) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import sympy
 from flint import arb, fmpq, fmpz_poly
 from sympy import Expr
@@ -11,6 +13,9 @@ from exactropy.exact import balls
 from exactropy.exact.forms import Form, Infinity, Rational
 from exactropy.exact.logsum import LogSum, add_logs, natural_log
 from exactropy.exact.rationals import from_decimal
+from exactropy.exact.roots import real_roots
+from exactropy.exact.signs import signs
+from exactropy.exact.simplification import simplified
 from exactropy.exact.sympy_trees import tree_of
 from exactropy.syntax.tree import Node
 
@@ -27,15 +32,16 @@ class Symbolic(Form):
         return enclose(self.expression)
 
     def tree(self) -> Node:
-        return tree_of(self.expression)
+        return tree_of(simplified(self.expression) if self.is_free else self.expression)
 
     def to_sympy(self) -> Expr:
         return self.expression
 
     def assumed_sign(self) -> int | None:
-        if self.expression.is_positive or self.expression.is_negative:
-            return 1 if self.expression.is_positive else -1
-        return 0 if self.equals(fmpq(0)) else None
+        first, *others = possible = signs(self.expression)
+        if not others:
+            return first
+        return 0 if 0 in possible and self.equals(fmpq(0)) else None
 
 
 def from_sympy(expression: Expr) -> Form:
@@ -52,13 +58,15 @@ def from_sympy(expression: Expr) -> Form:
     return _as_log_sum(expression) or Symbolic(expression)
 
 
-def enclose(expression: Expr) -> arb:
-    """A ball around a closed expression, at the current precision."""
+def enclose(expression: Expr, at: Mapping[Expr, Expr] | None = None) -> arb:
+    """A ball around an expression, with its symbols `at` these values, at the current precision."""
+    if at and expression in at:
+        return enclose(at[expression])
     if expression.is_Rational:
         return arb(_rational(expression))
     if isinstance(expression, sympy.CRootOf):
         return _real_root(expression)
-    return balls.apply(type(expression).__name__, [enclose(part) for part in expression.args])
+    return balls.apply(type(expression).__name__, [enclose(part, at) for part in expression.args])
 
 
 def _rational(number: Expr) -> fmpq:
@@ -68,10 +76,10 @@ def _rational(number: Expr) -> fmpq:
 def _real_root(root: Expr) -> arb:
     """SymPy numbers the real roots of an irreducible polynomial first, in ascending order."""
     polynomial = fmpz_poly([int(c) for c in reversed(root.poly.all_coeffs())])
-    real = [z.real for z, _ in polynomial.complex_roots() if z.imag.is_zero()]
+    real = real_roots(polynomial)
     if root.index >= len(real):
         raise Undefined(f"{root} is not a real number")
-    return sorted(real, key=arb.mid)[root.index]
+    return real[root.index]
 
 
 def _as_log_sum(expression: Expr) -> Form | None:

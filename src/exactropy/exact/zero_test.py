@@ -9,14 +9,16 @@ import sympy
 from flint import fmpz
 from sympy import Expr
 
-from exactropy.errors import Undecided
+from exactropy.errors import ExactropyError, Undecided
 from exactropy.exact.balls import precision
 from exactropy.exact.coprime import coprime_logs, multiplicity
+from exactropy.exact.held import is_small
+from exactropy.exact.parameters import sample
+from exactropy.exact.simplification import decided, split_logs
 from exactropy.exact.symbolic import enclose
 from exactropy.exact.worker import bounded
 
 _SECONDS = 5
-_LARGEST_POWER_EXPANDED = 16
 _MOST_RELATED_LOGS = 12
 
 
@@ -24,18 +26,25 @@ def is_zero(expression: Expr) -> bool | None:
     """True if algebra proves `expression` zero wherever it is defined, else None."""
     if expression.is_Rational:
         return bool(expression == 0)
-    if _is_small(expression) and _numerator(_on_one_basis(expression)) == 0:
+    if expression.free_symbols:
+        expression = split_logs(decided(expression))
+    if is_small(expression) and _numerator(_on_one_basis(expression)) == 0:
         return True
+    if expression.free_symbols and is_somewhere_nonzero(expression):
+        return None
     try:
         return bounded(_vanishes, expression, seconds=_SECONDS) or None
     except Undecided:
         return None
 
 
-def _is_small(expression: Expr) -> bool:
-    """Whether expanding is sure to be quick."""
-    powers = [abs(power.exp) for power in expression.atoms(sympy.Pow) if power.exp.is_Rational]
-    return bool(max(powers, default=0) <= _LARGEST_POWER_EXPANDED and expression.count_ops() < 150)
+def is_somewhere_nonzero(expression: Expr) -> bool:
+    """Whether it is provably not zero at a sample of its parameters."""
+    try:
+        with precision(256):
+            return not enclose(expression, sample(expression.free_symbols)).contains(0)
+    except ExactropyError:
+        return False
 
 
 def _numerator(expression: Expr) -> Expr:

@@ -1,0 +1,193 @@
+"""Shorter forms of a formula, by rules that hold on the whole range of its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import combinations
+
+import sympy
+from sympy import Expr
+
+from exactropy.exact.held import MAY_BE_HELD, HeldPower, build, is_small
+from exactropy.exact.signs import NONNEGATIVE, NONPOSITIVE, is_nonnegative, is_positive, signs
+
+_SIGNS_OF = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}}
+_LARGEST_FACTORED_BITS = 32
+
+
+def rewritten(expression: Expr, rule: Callable[[Expr], Expr]) -> Expr:
+    """`rule` applied to every part, innermost first. What it leaves alone is not evaluated again."""
+    parts = tuple(rewritten(part, rule) for part in expression.args)
+    if parts != expression.args:
+        name = type(expression).__name__
+        expression = build(name, parts) if name in MAY_BE_HELD else expression.func(*parts)
+    return rule(expression)
+
+
+def substituted(expression: Expr, values: dict[Expr, Expr]) -> Expr:
+    """Like SymPy's `xreplace`, but a huge power that arises is not multiplied out."""
+    return rewritten(expression, lambda part: values.get(part, part))
+
+
+def decided(expression: Expr) -> Expr:
+    """Without the absolute values, maxima and cases that the ranges settle."""
+    return rewritten(expression, _decide)
+
+
+def _decide(part: Expr) -> Expr:
+    if isinstance(part, sympy.Abs | sympy.sign):
+        found = signs(part.args[0])
+        if isinstance(part, sympy.sign):
+            return sympy.Integer(*found) if len(found) == 1 else part
+        return (
+            part.args[0]
+            if found <= NONNEGATIVE
+            else -part.args[0]
+            if found <= NONPOSITIVE
+            else part
+        )
+    if isinstance(part, sympy.Max | sympy.Min):
+        way = 1 if isinstance(part, sympy.Max) else -1
+        best = (a for a in part.args if all(is_nonnegative(way * (a - b)) for b in part.args))
+        return next(best, part)
+    if isinstance(part, sympy.Rel):
+        found, wanted = signs(part.lhs - part.rhs), _SIGNS_OF[part.rel_op]
+        return sympy.true if found <= wanted else part if found & wanted else sympy.false
+    return part
+
+
+def oriented(expression: Expr) -> Expr:
+    """A product with each factor of known sign made positive: `q*(1 - q)`, not `-q*(q - 1)`."""
+    sign, factors = 1, []
+    for factor in sympy.Mul.make_args(expression):
+        base, exponent = factor.as_base_exp()
+        if exponent.is_Integer and base.free_symbols and _is_turned(base):
+            sign, factor = sign * (-1) ** int(exponent % 2), (-base) ** exponent
+        factors.append(factor)
+    return sympy.Mul(sign, *factors)
+
+
+def _is_turned(base: Expr) -> bool:
+    return bool(base.is_Add) and signs(base) <= NONPOSITIVE
+
+
+def split_logs(expression: Expr) -> Expr:
+    """With the logarithm of each product as a sum, where the ranges give the factors' signs."""
+    return rewritten(expression, lambda e: log_of(e.args[0]) if isinstance(e, sympy.log) else e)
+
+
+def log_of(argument: Expr) -> Expr:
+    """The natural logarithm, split as far as is valid wherever `argument` is positive."""
+    known: list[Expr] = []
+    rest: list[Expr] = []
+    for factor in sympy.Mul.make_args(_factored(argument)):
+        if factor.is_Rational and factor < 0:
+            rest, factor = [*rest, sympy.S.NegativeOne], -factor
+        base, exponent = factor.args if isinstance(factor, HeldPower) else factor.as_base_exp()
+        if exponent.is_Integer and base.free_symbols and signs(base) <= NONPOSITIVE:
+            rest, base = [*rest, sympy.S.NegativeOne**exponent], -base
+        if is_nonnegative(base):
+            known.append(exponent * (_log_of_factor(base) if exponent == 1 else log_of(base)))
+        else:
+            rest.append(base**exponent)
+    return sympy.Add(*known, sympy.log(sympy.Mul(*rest)))
+
+
+def _factored(argument: Expr) -> Expr:
+    if not argument.is_Add or not is_small(argument):
+        return argument
+    return (sympy.factor if argument.is_rational_function() else sympy.factor_terms)(argument)
+
+
+def _log_of_factor(factor: Expr) -> Expr:
+    if factor.is_Rational and 0 < (factor.p * factor.q).bit_length() <= _LARGEST_FACTORED_BITS:
+        return sympy.Add(*(n * sympy.log(prime) for prime, n in sympy.factorrat(factor).items()))
+    if isinstance(factor, sympy.gamma | sympy.factorial):
+        argument = factor.args[0] + int(isinstance(factor, sympy.factorial))
+        if is_positive(argument):
+            return build("loggamma", [argument])
+    if factor.is_Add and not (split := _factored(factor)).is_Add:
+        return log_of(split)
+    return sympy.log(factor)
+
+
+@lru_cache(maxsize=256)
+def simplified(expression: Expr) -> Expr:
+    """The shortest of a few equal forms. Only steps that are sure to be quick are tried."""
+    if not is_small(expression):
+        return expression
+    unit, rest = _without_unit(decided(expression))
+    split = split_logs(rest)
+    forms = [oriented(rest), _collected(rest), _collected(split), _factor(rest), _factor(split)]
+    return unit * min(forms, key=_length)
+
+
+def _without_unit(expression: Expr) -> tuple[Expr, Expr]:
+    """Set aside the divisor that changes nats to bits."""
+    for log in expression.atoms(sympy.log):
+        terms = sympy.Add.make_args(expression)
+        if log.args[0].is_Rational and all(1 / log in sympy.Mul.make_args(t) for t in terms):
+            return 1 / log, sympy.Add(*(term * log for term in terms))
+    return sympy.S.One, expression
+
+
+def _factor(expression: Expr) -> Expr:
+    """Factored as a quotient of polynomials in its symbols and function values."""
+    powers = {p for p in expression.atoms(sympy.Pow) if not p.exp.is_Integer}
+    masks = {part: sympy.Dummy() for part in powers | expression.atoms(sympy.Function)}
+    factored = sympy.factor(expression.xreplace(masks))
+    return oriented(factored.xreplace({mask: part for part, mask in masks.items()}))
+
+
+def _collected(expression: Expr) -> Expr:
+    """A sum over the logarithms and special functions, each with its coefficient factored."""
+    special = (sympy.log, sympy.loggamma, sympy.polygamma)
+    masks = {part: sympy.Dummy() for part in expression.atoms(*special)}
+    unmasked = {mask: part for part, mask in masks.items()}
+    groups: dict[Expr, list[Expr]] = {}
+    for term in sympy.Add.make_args(_distributed(expression.xreplace(masks), set(unmasked))):
+        coefficient, key = term.as_independent(*unmasked, as_Add=False) if masks else (term, 1)
+        groups.setdefault(sympy.S(key), []).append(coefficient)
+    sums = {key.xreplace(unmasked): sympy.Add(*terms) for key, terms in groups.items()}
+    short = {key: min(oriented(c), _factor(c), key=_length) for key, c in sums.items()}
+    return sympy.Add(*(oriented(c * key) for key, c in _with_quotients(short).items()))
+
+
+def _with_quotients(coefficients: dict[Expr, Expr]) -> dict[Expr, Expr]:
+    """`c*ln(a) - c*ln(b)` as `c*ln(a/b)`, as a divergence is written."""
+    merged = dict(coefficients)
+    logs = [key for key in merged if isinstance(key, sympy.log) and key.free_symbols]
+    for pair in combinations(sorted(logs, key=sympy.default_sort_key), 2):
+        if all(log in merged and is_nonnegative(log.args[0]) for log in pair):
+            top, bottom = pair[::-1] if signs(merged[pair[0]]) <= NONPOSITIVE else pair
+            if sympy.expand_mul(merged[top] + merged[bottom]) == 0:
+                quotient = sympy.log(top.args[0] / bottom.args[0])
+                merged[quotient] = merged.pop(top) + merged.get(quotient, 0)
+                del merged[bottom]
+    return merged
+
+
+def _distributed(expression: Expr, masks: set[Expr]) -> Expr:
+    """Multiply out just the brackets that hold one of `masks`."""
+    if expression.is_Add:
+        return sympy.Add(*(_distributed(term, masks) for term in expression.args))
+    factors = sympy.Mul.make_args(expression)
+    bracket = next((f for f in factors if f.is_Add and f.free_symbols & masks), None)
+    if bracket is None:
+        return expression
+    others = [factor for factor in factors if factor is not bracket]
+    return sympy.Add(*(_distributed(sympy.Mul(term, *others), masks) for term in bracket.args))
+
+
+def _length(expression: Expr) -> int:
+    """About how much there is to read. Signs are free, and a quotient costs little."""
+    if expression == -1:
+        return 0
+    if expression.is_Atom:
+        return 2 if expression.is_Rational and expression.q > 1 else 1
+    return (
+        sum(map(_length, expression.args))
+        + (2 if expression.is_Function else 0)
+        + (expression.is_Add or (expression.is_Pow and expression.exp == -1))
+    )
