@@ -121,6 +121,18 @@ def test_a_particular_function_or_index_is_not_refuted_as_if_it_were_arbitrary(s
     assert decide(claim, given, thorough=False).status != "refuted"
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "H(Y) = H(X) given Y = X + n",
+        "H(Y) = 0 given Y = f(X) or H(X) >= 0 given H(f(X)) = 0",
+    ],
+)
+def test_a_function_is_not_assumed_where_it_was_not_stated(statement):
+    claim, *given = map(parse, statement.split(" given "))
+    assert decide(claim, given, thorough=False).status != "proved"
+
+
 def test_what_is_left_is_said_not_to_follow_from_shannons_inequalities():
     decision = ex.prove("H(X|Y) >= 0.3", "H(X) = 0.3")
     assert decision.verdict == "unknown"

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import reduce
 from math import gcd, prod
 from operator import xor
 
-from exactropy.exact.algebra import weighted_logs
+from exactropy.distributions.finite import Distribution
 from exactropy.exact.arithmetic import Arithmetic
 from exactropy.exact.base import Base
 from exactropy.exact.value import Value, total
+from exactropy.measures.shannon import entropy
 from exactropy.proving.linear.forms import CONSTANT, Form, Rational, positions
 from exactropy.proving.linear.problem import Case
 from exactropy.proving.linear.reading.expressions import Expression
@@ -109,6 +111,11 @@ class Evaluation:
         )
 
 
+def probabilities(table: Table) -> list[Fraction]:
+    whole = sum(table.values())
+    return [Fraction(weight, whole) for weight in table.values()]
+
+
 def marginal(table: Table, variables: int) -> list[int]:
     places = positions(variables)
     weights: Counter[Outcome] = Counter()
@@ -119,11 +126,7 @@ def marginal(table: Table, variables: int) -> list[int]:
 
 def _nats(table: Table, variables: int) -> Value:
     weights = marginal(table, variables)
-    whole = sum(weights)
-    logs = Counter({whole: whole})
-    for weight in weights:
-        logs[weight] -= weight
-    return Value(weighted_logs(dict(logs), whole))
+    return entropy(Distribution.from_weights(weights, range(len(weights)), sum(weights)))
 
 
 def is_arbitrary(definition: Definition, statement: Statement) -> bool:

@@ -26,6 +26,11 @@ def test_assumptions_on_other_variables_do_not_hinder_the_search():
     assert (decision.verdict, decision.used) == ("proved", [])
 
 
+def test_variables_that_always_occur_together_are_copied_as_one():
+    claim = "2*I(C;D) <= I(A;B) + I(A;C,D) + 3*I(C;D|A) + I(C;D|B)"
+    assert ex.verify(ex.prove(claim.replace("B", "B1,...,B30").replace("D", "D1,D2")))
+
+
 def test_a_copy_never_takes_the_name_of_a_variable():
     decision = ex.prove("2*I(C;C') <= I(A;A') + I(A;C,C') + 3*I(C;C'|A) + I(C;C'|A')")
     assert "''" in decision.derivation().text()

@@ -25,10 +25,6 @@ def read_dependence(node: Node, vocabulary: Vocabulary) -> list[Dependence] | No
             return _call(node, vocabulary)
         case Relation((left, right), ("=",)) if _is_probability(left):
             return [_factorisation(node, left, right, vocabulary)]
-        case Relation((left, right), ("=" | ":=",)):
-            if vocabulary.is_variable(left) or vocabulary.is_variable(right):
-                name, formula = (left, right) if vocabulary.is_variable(left) else (right, left)
-                return list(vocabulary.define(vocabulary.group([name]), formula))
         case Relation(groups, signs) if set(signs) == {"->"}:
             return _chain([vocabulary.group([group]) for group in groups], node)
         case Relation(groups, signs) if set(signs) == {"⊥"}:
@@ -36,6 +32,15 @@ def read_dependence(node: Node, vocabulary: Vocabulary) -> list[Dependence] | No
         case Relation((Relation(groups, signs), condition), ("|",)) if set(signs) == {"⊥"}:
             given = vocabulary.group([condition])
             return _independent([vocabulary.group([group]) for group in groups], given)
+    return None
+
+
+def read_function(node: Node, vocabulary: Vocabulary) -> list[Dependence] | None:
+    """Take `Y = f(X)` as the definition of `Y`; None if `node` is no such equation."""
+    if isinstance(node, Relation) and node.signs in (("=",), (":=",)):
+        for name, formula in (node.operands, node.operands[::-1]):
+            if vocabulary.is_variable(name):
+                return list(vocabulary.define(vocabulary.group([name]), formula))
     return None
 
 

@@ -9,7 +9,7 @@ from math import prod
 
 from exactropy.proving.linear.forms import CONSTANT, Information, as_information, quotient
 from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
-from exactropy.proving.linear.reading.dependence import Dependence, read_dependence
+from exactropy.proving.linear.reading.dependence import Dependence, read_dependence, read_function
 from exactropy.proving.linear.reading.doubts import loose_indices, misread_names
 from exactropy.proving.linear.reading.expressions import (
     CASES,
@@ -55,11 +55,16 @@ class Statement:
     unread: tuple[NotLinear, ...]
     disjunctive: frozenset[int]
 
+    @property
+    def free_parameters(self) -> list[int]:
+        """The keys of the parameters that may be any real number, unlike the logs of primes."""
+        return [-i for i, node in enumerate(self.parameters, 1) if not isinstance(node, Log)]
+
 
 def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
     """Raise `NotLinear` if the claim is not a linear one."""
     claim, *given = separate_letters([unroll(standardised(claim)), *map(_written_out, given)])
-    for doubt in misread_names([claim, *given]):
+    if doubt := next(misread_names([claim, *given]), None):
         raise doubt
     vocabulary = Vocabulary([claim, *given])
     reader = _Reader(vocabulary, base)
@@ -107,7 +112,7 @@ class _Reader(ExpressionReader):
         self.compared: list[tuple[Expression, Node]] = []
 
     def assume(self, node: Node, origin: int) -> None:
-        found = read_dependence(node, self.vocabulary)
+        found = read_function(node, self.vocabulary) or read_dependence(node, self.vocabulary)
         if found is None and (parts := _conjuncts(node)):
             for part in parts:
                 self.assume(part, origin)
@@ -140,11 +145,7 @@ class _Reader(ExpressionReader):
 
     def alternatives(self, node: Node, truth: bool, origin: int) -> _Alternatives:
         """The ways for `node` to have this truth value."""
-        defined = len(self.vocabulary.definitions)
         if (found := read_dependence(node, self.vocabulary)) is not None:
-            if any(isinstance(part, Function) for part in found):
-                del self.vocabulary.definitions[defined:]
-                raise NotLinear(node, "can only be an assumption", "Write H(Y|X) = 0 instead.")
             return self._vanishing(found, node, truth, origin)
         every, some = (_all_of, _any_of) if truth else (_any_of, _all_of)
         if parts := _conjuncts(node):

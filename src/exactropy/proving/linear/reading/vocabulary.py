@@ -36,6 +36,7 @@ VARIABLES = Limit("the number of random variables", 60)
 
 # By convention these are distributions and constants, not random variables.
 _RESERVED = frozenset({"p", "q", "pi", "e", "oo"})
+_COEFFICIENTS = frozenset("abc")
 _NOT_POINTWISE = MEASURES | {"E", "P", "Pr", "p", "q", "Var", "Cov", "D", "KL", "𝔼", "ℙ"}
 
 
@@ -90,11 +91,8 @@ class Vocabulary:
 
     def define(self, variable: int, formula: Node) -> list[Function]:
         """What `variable = formula` makes a function of what."""
-        names = list(names_in(formula))
-        if self.differential or not _is_pointwise(formula):
-            raise NotLinear(formula, "is not a discrete random variable")
+        names, arguments = list(names_in(formula)), self._arguments(formula)
         same = self._bits.setdefault(formula, variable)
-        arguments = self.group(n for n in names if self.is_variable(n) or stem(n)[0].isupper())
         self.definitions.append(Definition(variable, formula, arguments))
         solvable = (self._set(name) for name in _summands(formula) if self.is_variable(name))
         once = (
@@ -116,14 +114,19 @@ class Vocabulary:
             raise NotLinear(node, "is not a random variable")
         if isinstance(node, Power):
             raise NotLinear(node, "may be a power or a sequence")
-        bit = self._bit(node)
-        try:
-            self.implied += self.define(bit, node)
-        except NotLinear:
-            del self._bits[node]
-            self.variables.pop()
-            raise
-        return bit
+        self._arguments(node)  # Decline a formula before it has a bit.
+        self.implied += self.define(self._bit(node), node)
+        return self._bits[node]
+
+    def _arguments(self, formula: Node) -> int:
+        if self.differential or not _is_pointwise(formula):
+            raise NotLinear(formula, "is not a discrete random variable")
+        names = list(names_in(formula))
+        variables = [n for n in names if self.is_variable(n) or stem(n)[0].isupper()]
+        for name in names:
+            if name not in variables and stem(name) not in _COEFFICIENTS:
+                raise NotLinear(name, "may be a constant or a random variable")
+        return self.group(variables)
 
     def _bit(self, node: Node) -> int:
         key = spelling(node) if is_name(node) else node

@@ -5,18 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
+from operator import itemgetter
+from typing import NamedTuple
 
-from exactropy.proving.linear.forms import union
+from exactropy.proving.linear.forms import union, unions
 from exactropy.proving.linear.problem import Case, Copy
 from exactropy.proving.linear.search.pools import complete_blocks, complete_pool
 from exactropy.proving.linear.search.program import Program
 from exactropy.proving.linear.search.shannon import shortened
-from exactropy.proving.linear.verifier import Contradiction
+from exactropy.proving.linear.verifier import COPY_SIZE, Contradiction
 
-MOST_BLOCKS = 8
+_MOST_BLOCKS = 8
 _BEAM = 3
 _GROWTH = 4
 _NONE = 1e-8
+
+
+class _Extension(NamedTuple):
+    copies: tuple[Copy, ...]
+    case: Case
 
 
 def contradiction_by_copying(case: Case, budget: int) -> Contradiction | None:
@@ -24,33 +31,40 @@ def contradiction_by_copying(case: Case, budget: int) -> Contradiction | None:
 
     The `budget` counts programs on five variables; each further variable makes one cost more.
     """
-    if case.discrete != case.everything or not 4 <= len(complete_blocks(case)) < MOST_BLOCKS:
+    if case.discrete != case.everything or not 4 <= len(complete_blocks(case)) < _MOST_BLOCKS:
         return None
-    beam: list[tuple[Copy, ...]] = [()]
+    beam = [_Extension((), case)]
     while beam:
-        tried: dict[tuple[Copy, ...], float] = {}
-        for copies in _extensions(case, beam):
-            larger = case.with_copies(copies)
+        tried = []
+        for extension in (larger for smaller in beam for larger in _extensions(smaller)):
+            copies, larger = extension
             budget -= _GROWTH ** (len(complete_blocks(larger)) - 5)
             if budget < 0:
                 return None
             program = Program(larger, complete_pool(larger))
-            tried[copies] = program.shortfall(case.everything)
-            if tried[copies] < _NONE and (proof := program.contradiction()):
+            shortfall = program.shortfall(case.everything)
+            if shortfall < _NONE and (proof := program.contradiction()):
                 return replace(shortened(larger, proof), copies=copies)
-        beam = sorted(tried, key=lambda copies: round(tried[copies], 7))[:_BEAM]
+            tried.append((round(shortfall, 7), extension))
+        beam = [extension for _, extension in sorted(tried, key=itemgetter(0))[:_BEAM]]
     return None
 
 
-def _extensions(case: Case, beam: list[tuple[Copy, ...]]) -> Iterator[tuple[Copy, ...]]:
-    for copies in beam:
-        blocks = complete_blocks(case.with_copies(copies))
-        if len(blocks) < MOST_BLOCKS:
-            yield from ((*copies, copy) for copy in _copies(blocks))
+def _extensions(extension: _Extension) -> Iterator[_Extension]:
+    """Each further copy, with only those of its equations that keep the blocks whole."""
+    copies, case = extension
+    blocks = complete_blocks(case)
+    whole = set(unions(blocks))
+    for copy in _copies(blocks) if len(blocks) < _MOST_BLOCKS else ():
+        if (copy.of | copy.over).bit_count() <= COPY_SIZE.most:
+            larger = case.with_copies([copy])
+            added = larger.constraints[len(case.constraints) :]
+            kept = tuple(equation for equation in added if equation.high.keys() <= whole)
+            yield _Extension((*copies, copy), replace(larger, constraints=case.constraints + kept))
 
 
 def _copies(blocks: list[int]) -> Iterator[Copy]:
-    """Copying over one block, or over all the others, is known to add nothing."""
+    """One block at a time, over at least two others but not over all of them."""
     for size in range(2, len(blocks) - 1):
         for over in map(union, combinations(blocks, size)):
             yield from (Copy(block, over) for block in blocks if not block & over)
