@@ -44,6 +44,13 @@ from .api.measures import (
     tsallis_entropy as tsallis_entropy,
 )
 from .api.optimize import Optimum as Optimum, optimize as optimize
+from .api.plots import (
+    plot_bars as plot_bars,
+    plot_binary_cross_entropy as plot_binary_cross_entropy,
+    plot_curve as plot_curve,
+    plot_information_diagram as plot_information_diagram,
+    plot_simplex as plot_simplex,
+)
 from .api.proofs import (
     Decision as Decision,
     Verification as Verification,

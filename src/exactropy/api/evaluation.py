@@ -13,11 +13,13 @@ from exactropy.errors import InputError
 from exactropy.evaluation.bindings import bind, bind_joint, bind_variables, let
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.things import Array, Thing
+from exactropy.evaluation.variables import Experiment
 from exactropy.exact.base import Base
 from exactropy.exact.conversion import plain_fraction
 from exactropy.exact.value import Value, ValueLike
 from exactropy.syntax.parser import parse
-from exactropy.syntax.tree import Node, Relation
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Items, Node, Relation
 
 BaseLike: TypeAlias = "Base | ValueLike"
 Given = str | Joint | Mapping[str, Any]
@@ -85,6 +87,16 @@ def thing_of(data: Any, evaluator: Evaluator) -> Thing:
     if not entries:
         raise InputError("the list is empty")
     return Array([thing_of(entry, evaluator) for entry in entries], labels)
+
+
+def joint_of(formulas: str, *given: Given) -> Joint:
+    """The joint distribution of some random variables, or of formulas in them: "X, X + Y"."""
+    evaluator = scope(*given)
+    node = evaluator.resolved(parse(formulas))
+    parts = node.items if isinstance(node, Items) else [node]
+    return Joint.of_tuples(
+        Experiment(evaluator, parts).law(parts), [to_text(part) for part in parts]
+    )
 
 
 def measured(formula: Node, base: BaseLike, **names: Any) -> Result:

@@ -113,7 +113,7 @@ def binary_entropy(probability: ValueLike, *, base: BaseLike = 2) -> Result:
 
 def joint_entropy(joint: Any, variables: Names | None = None, *, base: BaseLike = 2) -> Result:
     """H(X,Y,...) of all the variables of a table, or of some."""
-    joint = _joint(joint)
+    joint = as_joint(joint)
     return _of_variables("H", joint, [variables or joint.variables], (), base)
 
 
@@ -128,7 +128,7 @@ def mutual_information(
     joint: Any, *groups: Names, given: Condition = (), base: BaseLike = 2
 ) -> Result:
     """I(X;Y|Z) for the groups "X" and "Y", which a table of two variables need not name."""
-    joint = _joint(joint)
+    joint = as_joint(joint)
     groups = groups or _others(joint, given)
     if len(groups) != 2:
         raise InputError("name two groups of variables", hint='As in (joint, "X", "Y,Z").')
@@ -137,7 +137,7 @@ def mutual_information(
 
 def co_information(joint: Any, *groups: Names, given: Condition = (), base: BaseLike = 2) -> Result:
     """I(X;Y;Z) = I(X;Y) - I(X;Y|Z), and so on for more groups; by default all the variables."""
-    joint = _joint(joint)
+    joint = as_joint(joint)
     return _of_variables("I", joint, groups or _others(joint, given), given, base)
 
 
@@ -145,13 +145,13 @@ def total_correlation(
     joint: Any, *groups: Names, given: Condition = (), base: BaseLike = 2
 ) -> Result:
     """H(X) + H(Y) + ... - H(X,Y,...); by default of all the variables."""
-    joint = _joint(joint)
+    joint = as_joint(joint)
     if len(groups) == 1:
         groups = names_of(groups[0])
     return _of_variables("TC", joint, groups or _others(joint, given), given, base)
 
 
-def _joint(table: Any) -> Joint:
+def as_joint(table: Any) -> Joint:
     return table if isinstance(table, Joint) else Joint(table)
 
 
@@ -162,7 +162,7 @@ def _others(joint: Joint, given: Condition) -> tuple[str, ...]:
 def _of_variables(
     name: str, table: Any, groups: Sequence[Names], given: Condition, base: BaseLike
 ) -> Result:
-    joint = _joint(table)
+    joint = as_joint(table)
 
     def variables(names: Names) -> list[Node]:
         return [variable_tree(joint.variables[place]) for place in joint.places(names)]
@@ -227,19 +227,19 @@ def log_losses(
     return [log_loss(y, **{key: row}, base=base) for y, row in zip(labels, rows, strict=True)]
 
 
-def _distribution(data: Any) -> Distribution:
+def as_distribution(data: Any) -> Distribution:
     return scope({"p": data}).distribution(_P)
 
 
 def product(*factors: Any, variables: Names | None = None) -> Joint:
     """The joint distribution of independent variables with these distributions."""
-    return combining.product([_distribution(factor) for factor in factors], variables)
+    return combining.product([as_distribution(factor) for factor in factors], variables)
 
 
 def mixture(components: Iterable[Any], weights: Any = None) -> Distribution:
     """The average of distributions, with equal weights unless others are given."""
-    laws = [_distribution(component) for component in components]
-    shares = Distribution.uniform(len(laws)) if weights is None else _distribution(weights)
+    laws = [as_distribution(component) for component in components]
+    shares = Distribution.uniform(len(laws)) if weights is None else as_distribution(weights)
     return combining.mixture(laws, shares)
 
 

@@ -1,0 +1,1 @@
+"""Figures, drawn with Matplotlib. Floats place the ink; every label is exact or certified."""
