@@ -25,7 +25,8 @@ def let(evaluator: Evaluator, statement: Node) -> None:
         case tree.Relation(_, ("<" | "<=" | ">" | ">=" | "in" | "and", *_)):
             from exactropy.evaluation.assumptions import assume
 
-            return assume(evaluator, statement)
+            assume(evaluator, statement)
+            return
         case tree.Relation((target, body), ("=" | ":=" | "~" as sign,)):
             names += target.items if isinstance(target, tree.Items) else [target]
         case _:
@@ -35,7 +36,7 @@ def let(evaluator: Evaluator, statement: Node) -> None:
             raise InputError("this does not define a name", statement.span, hint)
     if len(names) == 1 and isinstance(target, tree.Apply):
         bind(evaluator, target.head, Function(tuple(map(_name, target.arguments)), body))
-        return None
+        return
     resolved = evaluator.resolved(body)
     with located(body.span):
         if len(names) > 1 or sign == "~":

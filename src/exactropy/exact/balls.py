@@ -52,12 +52,13 @@ def _polygamma(order: arb, x: arb) -> arb:
 
 
 # By their names in SymPy.
-_FUNCTIONS: dict[str, Callable[..., arb]] = {
+FUNCTIONS: dict[str, Callable[..., arb]] = {
     **{
         name: getattr(arb, name)
         for name in (
             *("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
             *("asinh", "acosh", "atanh", "erf", "erfc", "erfi", "gamma", "digamma", "zeta"),
+            "floor",
         )
     },
     "Add": lambda *terms: sum(terms, arb(0)),
@@ -65,6 +66,9 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "Pow": power,
     "HeldPower": power,
     "Abs": abs,
+    "ceiling": arb.ceil,
+    "sign": arb.sgn,
+    "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
     "log1p": arb.log1p,
     "Max": lambda *balls: reduce(arb.max, balls),
     "Min": lambda *balls: reduce(arb.min, balls),
@@ -81,6 +85,6 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
 
 def apply(function: str, operands: Sequence[arb]) -> arb:
     """An enclosure of `function` on `operands`, at the current precision."""
-    if function not in _FUNCTIONS:
+    if function not in FUNCTIONS:
         raise Undecided(f"there is no rigorous enclosure for {function}")
-    return _FUNCTIONS[function](*operands)
+    return FUNCTIONS[function](*operands)

@@ -1,6 +1,6 @@
 """The signs that a formula can take while its parameters stay in their ranges.
 
-Every answer errs on the side of too many signs, so a single sign is a theorem about the whole range.
+Every answer errs on the side of too many signs, so a single sign holds on the whole range.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 import sympy
 from sympy import Expr, oo
 
-from exactropy.errors import ExactropyError
+from exactropy.errors import ExactropyError, Undecided
 from exactropy.exact import certify
 from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.parameters import Interval, innermost_first, interval_of
@@ -31,6 +31,15 @@ def is_positive(expression: Expr) -> bool:
 
 def is_nonnegative(expression: Expr) -> bool:
     return signs(expression) <= NONNEGATIVE
+
+
+def holds_throughout(difference: Expr, wanted: Iterable[int]) -> bool:
+    """Whether the sign is always among those `wanted`, or never; anything else is undecided."""
+    possible = signs(difference)
+    if possible <= set(wanted) or possible.isdisjoint(wanted):
+        return possible <= set(wanted)
+    names = ", ".join(sorted(map(str, difference.free_symbols)))
+    raise Undecided(f"this comparison was not shown to come out alike for every {names}")
 
 
 @lru_cache(maxsize=4096)

@@ -17,7 +17,7 @@ _LARGEST_FACTORED_BITS = 32
 
 
 def rewritten(expression: Expr, rule: Callable[[Expr], Expr]) -> Expr:
-    """`rule` applied to every part, innermost first. What it leaves alone is not evaluated again."""
+    """`rule` applied to every part, innermost first. What it leaves alone is not rebuilt."""
     parts = tuple(rewritten(part, rule) for part in expression.args)
     if parts != expression.args:
         name = type(expression).__name__

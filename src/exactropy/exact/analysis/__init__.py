@@ -1,0 +1,1 @@
+"""Integrals and series: closed forms from a table, and otherwise rigorous enclosures."""

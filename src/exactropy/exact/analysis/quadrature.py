@@ -1,0 +1,160 @@
+"""Rigorous integrals. An end at infinity, or a singular one, is approached as e^u or e^-u."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import sympy
+from flint import acb, arb
+from sympy import Expr
+
+from exactropy.exact.analysis import germs
+from exactropy.exact.analysis.adaptive import Stretch, Tail, Vector, added_up, gauss, guarded, size
+from exactropy.exact.analysis.boxes import Boxes, gathered
+from exactropy.exact.analysis.pieces import Piece, is_singular, moved, pieces
+from exactropy.exact.analysis.programs import Program
+from exactropy.exact.parameters import interval_of
+from exactropy.exact.simplification import split_logs
+from exactropy.exact.symbolic import enclose
+
+
+class Compiled(NamedTuple):
+    """Formulas in one variable and some parameters, for real and for complex arguments."""
+
+    program: Program
+    boxes: Boxes
+
+    @classmethod
+    def of(cls, part: Piece, parameters: Sequence[Expr]) -> Compiled:
+        formulas = [gathered(split_logs(formula), part.x) for formula in part.formulas]
+        return cls(Program(formulas, [part.x, *parameters]), Boxes(formulas, part.x, parameters))
+
+
+class Region(NamedTuple):
+    """From `near` to `far`; or, if `way` is 1 or -1, from `near` to infinity or to 0."""
+
+    compiled: Compiled
+    near: Expr
+    far: Expr = sympy.S.Zero
+    way: int = 0
+
+
+class Integrals:
+    """The integrals of `formulas` over one range, for any values of their `parameters`."""
+
+    def __init__(
+        self,
+        formulas: Sequence[Expr],
+        x: Expr,
+        low: Expr,
+        high: Expr,
+        parameters: Sequence[Expr] = (),
+    ) -> None:
+        self.count = len(formulas)
+        self.regions = [
+            region
+            for part in pieces(formulas, x, sympy.S(low), sympy.S(high))
+            for region in _regions(part, parameters)
+        ]
+
+    def enclosures(self, *parameters: arb) -> Vector:
+        with guarded(region.compiled.program for region in self.regions) as bits:
+            return added_up(self._stretches(parameters), self.count, bits)[0]
+
+    def infinite_ends(self, *parameters: arb) -> list[int | None]:
+        """The sign of each end at which the first integral diverges; None where that is unknown."""
+        with guarded(region.compiled.program for region in self.regions):
+            ends = [s.divergence() for s in self._stretches(parameters) if isinstance(s, Tail)]
+        return [end for end in ends if end != 0]
+
+    def _stretches(self, parameters: Sequence[arb]) -> Iterator[Stretch]:
+        start = arb(germs.EARLIEST_START)
+        for compiled, near, far, way in self.regions:
+            chart = Chart(compiled, parameters, way, enclose(near))
+            if way:
+                yield from (_Panel(chart, start / 2, start / 2), _End(chart, start))
+            else:
+                yield _Panel(chart, enclose((near + far) / 2), enclose((far - near) / 2))
+
+
+def _regions(part: Piece, parameters: Sequence[Expr]) -> Iterator[Region]:
+    """Each end that needs care takes its half of the piece; the rest is integrated as it stands."""
+    low, high = part.ends
+    middle = interval_of(part.x).point(sympy.S.One)
+    plain = []
+    for end, way in ((low, -1), (high, 1)):
+        if end.is_infinite:
+            outwards = moved(part, middle - way, way)
+            yield Region(Compiled.of(outwards, parameters), sympy.S.One, way=1)
+        elif is_singular(part, end):
+            inwards = moved(part, end, -way)
+            yield Region(Compiled.of(inwards, parameters), way * (end - middle), way=-1)
+        else:
+            plain.append(end)
+    if plain:
+        near, far = (end if end in plain else middle for end in (low, high))
+        yield Region(Compiled.of(part, parameters), near, far)
+
+
+class Chart(NamedTuple):
+    """The integrands in the variable of integration: x itself, or u for x = unit * e^(way u)."""
+
+    compiled: Compiled
+    parameters: Sequence[arb]
+    way: int = 0
+    unit: arb = arb(1)
+
+    def values(self, point: arb) -> Vector:
+        if not self.way:
+            return self.compiled.program.real(point, *self.parameters)
+        x = self.unit * (self.way * point).exp()
+        return [value * x for value in self.compiled.program.real(x, *self.parameters)]
+
+    def boxes(self, box: acb) -> list[acb]:
+        if not self.way:
+            return self.compiled.boxes.on(box, self.parameters)
+        return self.compiled.boxes.on_exponential(box, self.way, self.unit, self.parameters)
+
+    def sizes(self, ball: arb) -> Vector:
+        """Bounds on a real ball. Real arithmetic is coarser, but can cross a kink."""
+        sizes = list(map(size, self.boxes(acb(ball))))
+        return (
+            sizes if max(sizes).is_finite() else list(map(min, sizes, map(size, self.values(ball))))
+        )
+
+    def terms(self, start: arb) -> tuple[germs.Germs, list[germs.Term]]:
+        return germs.at_end(self.compiled.program, self.way, self.unit, start, self.parameters)
+
+
+@dataclass
+class _Panel(Stretch):
+    chart: Chart
+    middle: arb
+    radius: arb
+
+    def bounds(self) -> Vector:
+        sizes = self.chart.sizes(self.middle + arb(0, self.radius))
+        return [size(2 * self.radius * bound) for bound in sizes]
+
+    def contributions(self, tolerances: Vector, accuracy: arb) -> Vector | None:
+        chart = self.chart
+        return gauss(chart.values, chart.boxes, self.middle, self.radius, tolerances, accuracy)
+
+    def halves(self) -> list[Stretch]:
+        half = self.radius / 2
+        return [replace(self, middle=self.middle + way * half, radius=half) for way in (-1, 1)]
+
+
+class _End(Tail):
+    def __init__(self, chart: Chart, start: arb, decays: Sequence[tuple[arb, arb]] = ()) -> None:
+        super().__init__(start, decays)
+        self.chart = chart
+
+    def terms(self, start: arb) -> tuple[germs.Germs, list[germs.Term]]:
+        return self.chart.terms(start)
+
+    def halves(self) -> list[Stretch]:
+        near = _Panel(self.chart, 3 * self.start / 2, self.start / 2)
+        return [_End(self.chart, 2 * self.start, self.decays), near]
