@@ -62,7 +62,7 @@ def _measure(
 ) -> Explained:
     _, given, events = conditioned(node)
     *groups, given = (
-        [v for part in g for v in _spelled_out(evaluator, part)] for g in (*groups, given)
+        [v for part in g for v in spelled_out(evaluator, part)] for g in (*groups, given)
     )
     formulas = list(dict.fromkeys(formula for group in (given, *groups) for formula in group))
     joint = Experiment(evaluator, formulas, events).law(formulas)
@@ -78,7 +78,7 @@ def _measure(
     return evaluator.information(multivariate.combined_entropy(joint, combination), working)
 
 
-def _spelled_out(evaluator: Evaluator, node: Node) -> Sequence[Node]:
+def spelled_out(evaluator: Evaluator, node: Node) -> Sequence[Node]:
     """The variables of `(X,Y)`, and of `XY` written without a comma; `X*Y` is their product."""
     match node:
         case tree.Items(parts, "()"):

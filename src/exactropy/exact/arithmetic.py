@@ -101,7 +101,11 @@ class Arithmetic:
 
     def log(self, node: tree.Log) -> Value:
         base = Base(self.value(node.base)) if node.base else self.base
-        return base.log(self.value(node.argument))
+        if not isinstance(node.argument, tree.Div):
+            return base.log(self.value(node.argument))
+        top, bottom = map(self.value, node.argument.children())
+        # By the field's convention, log(p/0) is infinite for p > 0.
+        return base.log(top / bottom if bottom or top.compare(0) != 1 else INFINITY)
 
     def quantity(self, node: tree.Quantity) -> Value:
         """An amount in bits or nats, in the unit of `base`."""

@@ -17,7 +17,7 @@ from exactropy.exact.rationals import to_fraction
 
 _GUARD_BITS = 48
 # Algebra is slow, so it is tried only once this many extra bits have not settled the question.
-_BITS_BEFORE_ALGEBRA = 1024
+_BITS_BEFORE_ALGEBRA = 3000
 # With more terms than this, an exact test that always decides is cheaper than those bits.
 _FEW_TERMS = 100
 _LARGEST_EXACT_EXPONENT = 1 << 22

@@ -50,6 +50,8 @@ def numbers_in(path: Path, names: Sequence[str] = (), *, is_list: bool = False) 
     data = load(path)
     if not isinstance(data, Sheet):
         return _exact(data, 0)
+    if is_list and names and names[0] not in (headings := layout_of(data).header or []):
+        raise InputError(f"it has no column {names[0]}", hint=f"It has {', '.join(headings)}.")
     layout = _labelled(layout_of(data), names, is_list)
     rows, labels, columns = layout.numbers(), layout.row_labels(), layout.column_labels()
     if layout.width == 1:

@@ -1,0 +1,133 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import exactropy as ex
+
+WEATHER = ex.Distribution({"sun": "1/2", "rain": "3/8", "雪": "1/8"})
+TABLE = ex.Joint([["1/4", "1/8", "1/8"], [0, "1/8", "3/8"]])
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "outcome,p\nsun,0.5\nrain,0.375\n雪,0.125\n",
+        "\ufeffoutcome,p\r\nsun,1/2\r\nrain,3/8\r\n雪,1/8",
+        "sep=;\noutcome;p\nsun;0,5\nrain;0,375\n雪;0,125\n",
+        "Weather, by season;\n\noutcome;share\nsun;50 %\nrain;37,5 %\n雪;12,5 %\n;\n",
+        'Weather\noutcome,p\n sun , "0,5"\n\nrain,3.75E-01\n雪,１／８\nTotal,1\n\nBy us\n',
+        "sun\t0.5\nrain\t0.375\n雪\t0.125\n",
+        "sun,rain,雪\n0.5,0.375,0.125\n",
+        ",p,outcome\n,0.5,sun\n,0.375,rain\n,0.125,雪\n",
+        "天气，概率\nsun，0.5\nrain，0.375\n雪，0.125\n",
+        "outcome,p,remark\nsun,0.5,usual\nrain,0.375,\n雪,0.125,rare\n",
+    ],
+)
+def test_a_distribution_reads_the_same_however_it_was_saved(saved, text):
+    path = saved(text)
+    assert ex.read_distribution(path) == WEATHER
+    assert ex.evaluate("H(p)", f"p=@{path}") == ex.entropy(WEATHER)
+
+
+@pytest.mark.parametrize(
+    "text", ["0.5\n0.25\n0.25", "p\n0,5\n0,25\n0,25\n", "0.5,0.25,0.25", "x,p\n0,.5\n1,.25\n2,.25"]
+)
+def test_lists_need_no_labels(saved, text):
+    assert ex.read_distribution(saved(text)) == ex.Distribution([0.5, 0.25, 0.25])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1/4,1/8,1/8\n0,1/8,3/8\n",
+        ",0,1,2\n0,0.25,0.125,0.125\n1,0,0.125,0.375\n",
+        "X\\Y;0;1;2;sum\n0;0,25;0,125;0,125;0,5\n1;0;0,125;0,375;0,5\nsum;0,25;0,25;0,5;1\n",
+        "X,Y=0,Y=1,Y=2\nX=0,1/4,1/8,1/8\nX=1,0,1/8,3/8\n",
+        "Y,X,p\n0,0,1/4\n1,0,1/8\n2,0,1/8\n1,1,1/8\n2,1,3/8\n",
+    ],
+)
+def test_a_joint_table_reads_as_a_grid_or_in_long_form(saved, text):
+    path = saved(text)
+    assert ex.read_joint(path, "X,Y") == TABLE
+    assert ex.evaluate("H(Y|X=1)", f"X,Y=@{path}") == ex.binary_entropy("1/4")
+
+
+@pytest.mark.parametrize(
+    "text", ["a;1 250\nb;3 750", 'w,n\na,"1,250.0"\nb,"3,750"', "w;n\na;1.250\nb;3.750,0"]
+)
+def test_thousands_are_told_from_decimals_by_the_rest_of_the_file(saved, text):
+    assert ex.read_matrix(saved(text)) == [[1250], [3750]]
+
+
+def test_a_name_picks_its_column(saved):
+    path = saved("outcome,p,q\na,1/2,1/4\nb,1/2,3/4\n")
+    assert ex.read_distribution(path, "q")["b"] == 0.75
+    assert ex.evaluate("KL(p||q)", f"p=@{path}", f"q=@{path}").exact == "1 - (1/2)log2(3)"
+    with pytest.raises(ex.InputError, match="no column r"):
+        ex.read_distribution(saved("outcome,p\na,1\n"), "r")
+
+
+def test_counts_samples_and_matrices(saved):
+    assert ex.read_counts(saved("face,times\n1,30\n2,10\n"))[1] == 0.75
+    assert ex.evaluate("p(a)", f"p=normalize(@{saved('a,3' + chr(10) + 'b,1')})") == 0.75
+    samples = saved("Survey\n\nX,Y\na,u\na,v\nb,v\na,u\n")
+    assert ex.read_samples(samples)["a", "u"] == 0.5
+    assert ex.read_samples(samples, "X")["b"] == 0.25
+    assert ex.evaluate("P(Y=v)", f"X,Y=samples(@{samples})") == 0.5
+    assert ex.read_samples(saved("a\nb\na\na\n"))["a"] == 0.75
+    channel = ex.read_matrix(saved(",u,v\na,90%,10%\nb,1/5,4/5\n"))
+    assert (channel, channel.labels, channel.columns) == (
+        [[0.9, 0.1], [0.2, 0.8]],
+        ["a", "b"],
+        ["u", "v"],
+    )
+
+
+def test_json_and_npy_are_read_exactly(saved, tmp_path):
+    long = saved('{"a": 0.1000000000000000000000001, "b": "0.8999999999999999999999999"}', "p.json")
+    assert ex.read_distribution(long)["a"] == Fraction(10**24 + 1, 10**25)
+    records = saved('[{"w": "a", "n": 3}, {"w": "b", "n": 1}]', "n.json")
+    assert ex.read_counts(records)["a"] == 0.75
+    np.save(tmp_path / "t.npy", np.array([[0.1, 0.2], [0.3, 0.4]], "float32"))
+    assert ex.read_joint(tmp_path / "t.npy")[1, 0] == Fraction(3, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "w,n\na,\nb,2\n", "missing on line 2"),
+        ("a.csv", "a,\nb,2\nc,3\n", "missing on line 1"),
+        ("a.csv", "w,n\na,about 5\nb,2\n", "'about 5' on line 2 is not a number"),
+        ("a.csv", "a,2-Jan\nb,1/2\n", "into a date"),
+        ("a.csv", "w;n\na;1.250\nb;30\n", "decimal mark or a thousands separator"),
+        ("a.csv", "a,1\na,2\n", "line 2 repeats the label a"),
+        ("a.csv", "a,1\nb,2\ntotal,4\n", "not the total"),
+        ("a.csv", "a,1\nb,__import__('os')\n", "not a number"),
+        ("a.csv", "下雨,1".encode("gbk"), "not UTF-8"),
+        ("a.csv", "", "no rows"),
+        ("a.json", '{"a": 1, "a": 2}', "appears twice"),
+        ("a.json", "[1, null]", "null is not a number"),
+        ("a.json", "[1, 2,]", "line 1 is not JSON"),
+        ("a.npy", "junk", "not an array"),
+    ],
+)
+def test_a_faulty_or_ambiguous_file_is_refused_with_the_cause(saved, name, content, cause):
+    with pytest.raises(ex.InputError, match=cause) as raised:
+        ex.read_counts(saved(content, name))
+    assert name in str(raised.value)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(ex.InputError, match=r"absent\.csv cannot be read"):
+        ex.evaluate("H(p)", f"p=@{tmp_path}/absent.csv")

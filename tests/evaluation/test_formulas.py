@@ -1,0 +1,96 @@
+import pytest
+
+import exactropy as ex
+
+GIVEN = [
+    "p=(1/2,1/4,1/4)",
+    "q=(1/2,3/8,1/8)",
+    "l=(1,2,2)",
+    "w={sun: 3/4, rain: 1/4}",
+    "X,Y=[[1/8,1/8],[1/4,1/2]]",
+    "S=X+Y",
+    "f(t)=t(1-t)^2",
+    "a=3",
+]
+
+
+@pytest.mark.parametrize(
+    ("formula", "same"),
+    [
+        (r"D_{\mathrm{KL}}(p \,\|\, q)", "H(p,q) - H(p)"),
+        (r"-\sum_{i: p_i > 0} p_i \log q_i", "H(p,q)"),
+        (r"-\sum p_i \log p_i", "3/2"),
+        ("sum_x w(x) log(1/w(x))", "Hb(1/4)"),
+        ("sum_i 2^(-l_i) + sum_i p_i*l_i", "5/2"),
+        ("sum_{i=1}^3 i(i+1)^2 + prod(k, k=1..4)", "70 + 24"),
+        ("sum_{x,y} P(x,y) log(P(y|x)/P(y))", "I(X;Y)"),
+        ("E[-log(P(Y|X))]", "H(Y|X)"),
+        ("H(XY) + H(X|X)", "H(1/8,1/8,1/4,1/2)"),
+        ("H(X*Y)", "1"),
+        ("H(S)", "H(1/8,3/8,1/2)"),
+        ("H(sqrt(2)*X + sqrt(8)*Y/2)", "H(S)"),
+        ("H(Y|X=1)", "Hb(1/3)"),
+        ("H(X|S>0)", "Hb(1/7)"),
+        ("P(X=1|Y=1) + P(X=Y)", "4/5 + 5/8"),
+        ("E[X|Y=0] + Var(X)", "2/3 + 3/16"),
+        ("w(sun) + p(0) + q_3", "3/4 + 1/2 + 1/8"),
+        ("info(w, rain)", "2"),
+        ("a(a+1)^2", "48"),
+        ("(a(a+1))^2", "144"),
+        ("f(a)", "12"),
+        ("H(normalize(2,1,1)) + H(uniform(8))", "9/2"),
+        ("H(product(p,w))", "H(p) + H(w)"),
+        ("1 nat", "log2(e)"),
+    ],
+)
+def test_notations_mean_what_a_textbook_means(formula, same):
+    assert ex.evaluate(formula, *GIVEN) == ex.evaluate(same, *GIVEN)
+
+
+@pytest.mark.parametrize(
+    ("formula", "unit"),
+    [
+        ("H(p)", "bits"),
+        ("2*H(p) - I(X;Y)/3", "bits"),
+        ("H(p)*ln(2)", None),
+        ("H(p)/H(q)", None),
+        ("TV(p,q)", None),
+    ],
+)
+def test_only_amounts_of_information_get_a_unit(formula, unit):
+    assert ex.evaluate(formula, *GIVEN).unit == unit
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("H(p,q) == H(p) + KL(p||q)", True),
+        ("H(p,q) = H(p) + KL(p||q) + 1e-900", False),
+        ("0 < I(X;Y) <= H(X)", True),
+        ("p = q", False),
+    ],
+)
+def test_comparisons_are_decided_exactly(claim, holds):
+    assert ex.evaluate(claim, *GIVEN).holds is holds
+
+
+@pytest.mark.parametrize(
+    ("formula", "more", "cause"),
+    [
+        ("H(r)", [], "r is not defined"),
+        ("entropi(p)", [], "Did you mean"),
+        ("H(l)", [], r"l sums to 5, not 1[\s\S]*l=normalize\(1,2,2\)"),
+        ("p + 1", [], "p is not a number"),
+        ("H(0.3)", [], r"Hb\(0.3\)"),
+        ("I(X,Y)", [], "semicolon"),
+        ("H(Y|X=2)", [], "probability 0"),
+        ("I(X;Z)", ["Z ~ p"], "joint distribution of X,Z is not known"),
+        ("q_4", [], "count from 1 to 3"),
+        ("g(1)", ["g(t)=g(t)"], "over the limit"),
+        ("a", ["a=4"], "defined twice"),
+        ("sum_{i=1}^{10^4} sum_{j=1}^{10^4} 1", [], "over the limit"),
+    ],
+)
+def test_a_formula_without_meaning_names_the_cause(formula, more, cause):
+    with pytest.raises(ex.InputError, match=cause):
+        ex.evaluate(formula, *GIVEN, *more)
