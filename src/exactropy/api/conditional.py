@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 from exactropy.api.answer import Answer
 from exactropy.api.evaluation import BaseLike, Given, scope
 from exactropy.api.maxent_solution import data_of
+from exactropy.distributions.files.readers import reading, samples_in
 from exactropy.distributions.finite import Distribution, outcome_tree
 from exactropy.distributions.joint import Names, names_of
 from exactropy.errors import InputError
@@ -25,6 +28,8 @@ from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Text
 
+_LONGEST = 40
+
 
 def conditional_maxent(
     samples: Any,
@@ -37,13 +42,18 @@ def conditional_maxent(
 ) -> ConditionalModel:
     """The p(y|x) of most H(Y|X) among those that give each feature its mean in the samples.
 
-    `samples` is a dict of columns, a data frame, or rows; plain rows have the `columns` x, y or
-    x_1, x_2, ..., y. The class is the column `predict`, by default the last, and the others make
-    up the context. A feature is a formula in the columns, where a condition counts as 1 or 0, or
-    a function of (context, class). With no features given, the model is logistic regression.
+    `samples` is a file, a dict of columns, a data frame, or rows; plain rows have the `columns`
+    x, y or x_1, x_2, ..., y. The class is the column `predict`, by default the last, and the others
+    make up the context. A feature is a formula in the columns, where a condition counts as 1 or 0,
+    or a function of (context, class). With no features given, the model is logistic regression.
     """
     evaluator = scope(*(let if isinstance(let, list | tuple) else [let]), base=base)
-    table = columns_of(samples, None if columns is None else names_of(columns))
+    names: Sequence[str] | None = None if columns is None else names_of(columns)
+    if isinstance(samples, str | os.PathLike):
+        with reading(Path(samples)):
+            samples, header = samples_in(Path(samples), names or ())
+        names = names or header
+    table = columns_of(samples, names)
     rules = None if features is None else _rules(features)
     sample, classifier = read_sample(table, predict or list(table)[-1], rules, evaluator)
     return ConditionalModel(Model(sample), classifier, evaluator.base)
@@ -114,7 +124,10 @@ class ConditionalModel(Answer):
         multipliers, features = self.multipliers, classifier.features([entries])
         weights = [exp(dot(multipliers, [f[c] for f in features])) for c in range(len(classes))]
         partition = total(weights)
-        return Distribution.trusted([weight / partition for weight in weights], classes)
+        masses = [weight / partition for weight in weights]
+        # A long formula in the multipliers would only hide the number.
+        shown = [p if p.form.size < _LONGEST else Value.enclosed(p.enclosure) for p in masses]
+        return Distribution.trusted(shown, classes)
 
     @property
     def certificate(self) -> dict[str, Any]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from exactropy.api.evaluation import BaseLike, Given, scope, thing_of
+from exactropy.api.files import Matrix, file_statement, read_matrix
 from exactropy.api.maxent_solution import MaximumEntropy
 from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError
@@ -17,6 +19,7 @@ from exactropy.syntax.tree import Items, Name, Node, Relation
 
 Texts = str | Iterable[str]
 
+_DATA = Name("the data")
 _USAGE = 'As in maxent("x in {1,2,3}", "E[x] = 1.75") or maxent(features=[1,2,3], targets=[1.75]).'
 
 
@@ -35,8 +38,9 @@ def maxent(
 
     The `statements` are ranges, such as "x in 1..6", and constraints, such as "E[x] = 4.5" or
     "P(x > 4) <= 1/2". Several ranges make a product space, the last varying fastest. `let` defines
-    names for them, as in `evaluate`. Instead of statements, `features` may give a row of numbers
-    for each outcome, whose means are to meet the `targets`, with `signs` other than "=" if wanted.
+    names for them, as in `evaluate`. Instead of statements, `features` (a table, or its file) may
+    give a row of numbers for each outcome. Their means are to meet the `targets`, with `signs`
+    other than "=" if wanted.
 
     On finitely many outcomes the result is a `MaximumEntropy`. Its `status` tells if it has one.
     """
@@ -45,6 +49,11 @@ def maxent(
     if features is not None or targets is not None:
         if trees or ranges or features is None or targets is None:
             raise InputError("give either statements, or both features and targets", hint=_USAGE)
+        if isinstance(features, str | os.PathLike):
+            features = read_matrix(features)
+        outcomes = features.labels if outcomes is None and type(features) is Matrix else outcomes
+        if isinstance(targets, str):
+            targets = _named(targets, evaluator).bindings[_DATA]
         problem = tabulated_problem(features, targets, signs, outcomes, _prior(prior, evaluator))
         return MaximumEntropy(problem, evaluator.base)
     if signs is not None or outcomes is not None:
@@ -72,7 +81,12 @@ def _is_range(tree: Node) -> bool:
 
 
 def _prior(prior: Any, evaluator: Evaluator) -> Distribution | None:
-    if prior is None or isinstance(prior, str):
-        return None if prior is None else given_law(evaluator, parse(prior))
-    name = Name("the prior")
-    return given_law(evaluator.binding({name: thing_of(prior, evaluator)}), name)
+    if isinstance(prior, str) and "@" not in prior:
+        return given_law(evaluator, parse(prior))
+    return None if prior is None else given_law(_named(prior, evaluator), _DATA)
+
+
+def _named(data: Any, evaluator: Evaluator) -> Evaluator:
+    """A scope in which `_DATA` is the data: Python's, a formula's, or those of an `@file`."""
+    from_file = file_statement(f"p={data}") if isinstance(data, str) else None
+    return evaluator.binding({_DATA: thing_of(from_file["p"] if from_file else data, evaluator)})

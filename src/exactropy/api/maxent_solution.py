@@ -11,7 +11,7 @@ from exactropy.distributions.joint import Joint
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.arithmetic import Arithmetic
 from exactropy.exact.base import Base
-from exactropy.exact.value import DEFAULT_DIGITS, Value
+from exactropy.exact.value import DEFAULT_DIGITS, Value, checked_digits
 from exactropy.optimize.finite.certificate import certificate_of
 from exactropy.optimize.finite.explanation import geometry, steps
 from exactropy.optimize.finite.problem import Problem
@@ -77,7 +77,7 @@ class MaximumEntropy(Answer):
     """
 
     def __init__(self, problem: Problem, base: Base) -> None:
-        self._problem, self._base = problem, base
+        self._problem, self.base = problem, base
         self._found: Maximum | Infeasible | str
         try:
             self._found = maximise(problem)
@@ -121,6 +121,10 @@ class MaximumEntropy(Answer):
         return [[c.feature.at(i) for c in self._problem.constraints] for i in outcomes]
 
     @property
+    def prior(self) -> Distribution | None:
+        return self._problem.prior
+
+    @property
     def targets(self) -> list[Value]:
         return [constraint.target for constraint in self._problem.constraints]
 
@@ -140,14 +144,18 @@ class MaximumEntropy(Answer):
     def probabilities(self) -> list[Value]:
         return list(self._maximum.probabilities)
 
+    def digits(self, count: int = DEFAULT_DIGITS) -> list[str]:
+        """The correctly rounded digits of every probability: the quick way to read many."""
+        return self._maximum.digits(checked_digits(count))
+
     @property
     def entropy(self) -> Value:
-        return self._base.of_nats(self._maximum.entropy)
+        return self.base.of_nats(self._maximum.entropy)
 
     @property
     def divergence(self) -> Value:
         """KL from the prior, or from the uniform distribution if there is none."""
-        return self._base.of_nats(self._maximum.divergence)
+        return self.base.of_nats(self._maximum.divergence)
 
     @property
     def multipliers(self) -> list[Value]:
@@ -199,12 +207,12 @@ class MaximumEntropy(Answer):
     def summary(self, digits: int = DEFAULT_DIGITS) -> Derivation:
         if self.status != "solved":
             return Derivation((self._reason,))
-        return Derivation(tuple(steps.summary(self._maximum, self._base, digits)))
+        return Derivation(tuple(steps.summary(self._maximum, self.base, digits)))
 
     def derivation(self, digits: int = DEFAULT_DIGITS) -> Derivation:
         if self.status != "solved":
             return Derivation((*steps.statement(self._problem), self._reason))
-        return Derivation(tuple(steps.derivation(self._maximum, self._base, digits)))
+        return Derivation(tuple(steps.derivation(self._maximum, self.base, digits)))
 
     def to_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
         if self.status != "solved":
@@ -213,7 +221,7 @@ class MaximumEntropy(Answer):
         return {
             "status": self.status,
             "entropy": self.entropy.to_dict(digits),
-            "unit": self._base.unit,
+            "unit": self.base.unit,
             **({"divergence": self.divergence.to_dict(digits)} if self._problem.prior else {}),
             "outcomes": [to_text(outcome_tree(outcome)) for outcome in self._problem.outcomes],
             "probabilities": [mass.to_dict(digits) for mass in self.probabilities],

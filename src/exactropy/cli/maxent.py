@@ -9,6 +9,7 @@ import click
 from exactropy.cli import options
 from exactropy.cli.options import Status
 from exactropy.cli.progress import progress_display
+from exactropy.errors import InputError
 
 _STATUSES = {"solved": Status.ANSWERED, "unknown": Status.UNDECIDED}
 
@@ -22,6 +23,10 @@ _STATUSES = {"solved": Status.ANSWERED, "unknown": Status.UNDECIDED}
     help="The outcomes: {1,2,3}, 1..6, {rain,sun}, 0..oo, [0,oo). Repeat it for a product space.",
 )
 @click.option("--prior", metavar='"(...)"', help="Minimise the KL divergence from this instead.")
+@click.option("--features", metavar="FILE", help="A table of features, a row for each outcome.")
+@click.option("--targets", metavar='"(...)"', help="The mean wanted for each of its columns.")
+@click.option("--samples", metavar="FILE", help="Fit p(y|x) to these; the arguments are features.")
+@click.option("--predict", metavar="COLUMN", help="The samples' column y.  [default: the last]")
 @options.let_option
 @options.base_option
 @options.digits_option
@@ -31,6 +36,10 @@ def command(
     constraints: tuple[str, ...],
     over: tuple[str, ...],
     prior: str | None,
+    features: str | None,
+    targets: str | None,
+    samples: str | None,
+    predict: str | None,
     let: tuple[str, ...],
     base: str,
     format: str | None,
@@ -44,13 +53,24 @@ def command(
     exactropy maxent --over "x in 1..6" "E[x] >= 4" "P(x = 6) <= 1/5" --digits 50
     exactropy maxent --over "x in 0..1" --over "y in 1..3" "x ~ (1/3,2/3)" "E[x*y] = 3/2"
     exactropy maxent --over "x in [0,oo)" "E[x] = 2"
+    exactropy maxent --samples days.csv --predict play "play = yes" "wind * (play = yes)"
     """
+    from exactropy.api.conditional import conditional_maxent
     from exactropy.api.maxent import maxent
     from exactropy.exact.value import checked_digits
 
     checked_digits(layout["digits"])
+    table: dict[str, Any] = {"features": features, "targets": targets}
+    if (over or prior or features or targets) if samples else predict:
+        raise InputError("--samples takes only features and --predict, and --predict needs it")
+    answer: Any
     with progress_display():
-        answer = maxent(*constraints, over=over, prior=prior, base=base, let=let)
+        if samples:
+            answer = conditional_maxent(
+                samples, constraints or None, predict=predict, base=base, let=let
+            )
+        else:
+            answer = maxent(*constraints, over=over, prior=prior, base=base, let=let, **table)
         text = answer.render(format or ("latex" if layout["standalone"] else "text"), **layout)
     options.write(text, output)
     return _STATUSES.get(answer.status, Status.REFUTED)

@@ -109,8 +109,8 @@ class _Polynomials:
 
     def column(self, node: Node) -> Sequence[Entry] | None:
         if node in self.support.columns:
-            column = self.support.columns[node]
-            return column if is_rational([column]) else None
+            entries = self.support.columns[node]
+            return entries if is_rational([entries]) else None
         match node:
             case tree.Number():
                 return [scalar(self.evaluator.value(node))] * self.support.size

@@ -13,6 +13,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
+from exactropy.errors import Undecided
 from exactropy.exact.forms import Form, Rational
 from exactropy.exact.functions import ln
 from exactropy.exact.logsum import LogSum, natural_log
@@ -26,6 +27,8 @@ Matrix = Sequence[Sequence[Scalar]]
 _Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
 _LARGEST_POWER = 64
+# FLINT's gcd cannot be interrupted, so it is given only what it is sure to finish quickly.
+_MOST_ATOMS, _MOST_TERMS, _LARGEST_FORMULA = 40, 3000, 20_000
 
 
 def scalar(value: Value) -> Scalar:
@@ -64,8 +67,12 @@ def tidy(number: Scalar) -> Scalar:
         return number
     if number.rational is not None:
         return number.rational
+    if number.form.size > _LARGEST_FORMULA:
+        raise _too_large()
     atoms: dict[Hashable, Value] = {}
     _collect_atoms(number.form, atoms)
+    if len(atoms) > _MOST_ATOMS:
+        return number
     ring = fmpq_mpoly_ctx.get(("a", max(1, len(atoms))))
     variables = dict(zip(atoms, ring.gens(), strict=False))
     top, bottom = (
@@ -133,6 +140,12 @@ def _quotient(form: Form, ring: fmpq_mpoly_ctx, variables: dict[Hashable, Any]) 
     return reduce(lambda a, b: _lowest(a[0] * b[0], a[1] * b[1]), quotients)
 
 
+def _too_large() -> Undecided:
+    return Undecided("exact elimination on these irrational numbers grows too large")
+
+
 def _lowest(top: fmpq_mpoly, bottom: fmpq_mpoly) -> _Quotient:
+    if len(top) + len(bottom) > _MOST_TERMS:
+        raise _too_large()
     common = top.gcd(bottom) * bottom.leading_coefficient()
     return top / common, bottom / common

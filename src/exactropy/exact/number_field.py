@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
 from exactropy.exact.balls import precision
 from exactropy.exact.forms import Form, Rational
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 GENERATOR = fmpq_poly([0, 1])
 
 _SHORT = 100
+_SMALL_PRIME_BITS = 12
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Algebraic(Form):
 
     def __init__(self, field: NumberField, coefficients: tuple[fmpq, ...]) -> None:
         self.field, self.coefficients = field, coefficients
+        self.size = 4 * field.degree
 
     def _enclose(self, bits: int) -> arb:
         root = real_roots(fmpz_poly(list(self.field.coefficients)))[self.field.index]
@@ -162,6 +164,15 @@ def polynomial_tree(polynomial: fmpz_poly | fmpq_poly, variable: Node) -> Node:
     return add(reversed(terms))
 
 
+def _surd(centre: fmpq, sign: int, square: fmpq) -> Value:
+    """`centre + sign * sqrt(square)`, as a fraction times a sum with small integers in it."""
+    outside, inside = fmpq(1, square.q), fmpz(1)
+    for factor, exponent in (square.p * square.q).factor_smooth(_SMALL_PRIME_BITS):
+        outside, inside = outside * factor ** (exponent // 2), inside * factor ** (exponent % 2)
+    content = centre.gcd(outside)
+    return (sqrt(inside) * (sign * outside / content) + Value(centre / content)) * Value(content)
+
+
 def _in_radicals(polynomial: fmpz_poly, root: Value) -> Value | None:
     """`root` in radicals, if its polynomial is at most quadratic in a power of `t - shift`."""
     degree = polynomial.degree()
@@ -170,10 +181,12 @@ def _in_radicals(polynomial: fmpz_poly, root: Value) -> Value | None:
         if inner.degree() > 2:
             continue
         offset, power = root - shift, int(power)
+        if degree == 2:
+            return _surd(shift, offset.sign(), shift**2 - fmpq(polynomial[0], polynomial[2]))
         radicand = Value(-fmpq(inner[0], inner[1]) if inner.degree() == 1 else 0)
         if inner.degree() == 2:
             centre = -fmpq(inner[1], 2 * inner[2])
             spread = sqrt(centre**2 - fmpq(inner[0], inner[2]))
             radicand = centre + (offset**power - centre).sign() * spread
-        return shift + offset.sign() * abs(radicand) ** fmpq(1, power)
+        return Value(shift + offset.sign() * abs(radicand) ** fmpq(1, power))
     return None

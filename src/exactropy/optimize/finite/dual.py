@@ -55,7 +55,7 @@ class Dual:
     @cached_property
     def floats(self) -> FloatDual | None:
         """The same function in float64, for a problem large enough to gain from it."""
-        if not self.family.is_large:
+        if not self.family.suits_floats:
             return None
         from exactropy.optimize.finite.floats import FloatDual
 
@@ -109,9 +109,10 @@ class Dual:
         terms = list(map(arb.exp, exponents.entries()))
         if weights is not None:
             terms = list(map(mul, terms, weights))
-        probabilities, logs = [], []
+        probabilities: Vector = []
+        logs = []
         for start, stop, share in self.family.groups:
-            partition = sum(terms[start:stop])
+            partition = sum(terms[start:stop], arb(0))
             probabilities += map((ball(share) / partition).__mul__, terms[start:stop])
             logs.append(partition.log())
         return Member(probabilities, logs)

@@ -10,11 +10,24 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from exactropy.exact.field import Matrix, Scalar, add_up, is_rational, subtract_multiple, tidy
+from exactropy import limits
+from exactropy.exact.balls import dyadic, precision
+from exactropy.exact.field import (
+    Matrix,
+    Scalar,
+    add_up,
+    ball,
+    dot,
+    is_rational,
+    subtract_multiple,
+    tidy,
+)
 from exactropy.exact.simplex import Farkas, nonnegative_solution
 from exactropy.optimize.progress import report
 
 Combination = dict[int, Scalar]
+
+_ROUGH_BITS = 64
 
 
 class Exposure(NamedTuple):
@@ -41,6 +54,11 @@ class Face(NamedTuple):
 def contradiction(rows: Matrix, inequalities: Sequence[int]) -> Combination | None:
     """A combination of few rows that is negative at every outcome, if there is one at all."""
     report("Checking that the constraints can be met")
+    if not is_rational(rows):
+        # Unless the miss is very narrow, what contradicts the rounded rows does for the true ones.
+        rough = contradiction([_rounded(row) for row in rows], inequalities)
+        if rough is not None and is_negative(rough, rows):
+            return rough
     found = _contradiction(rows, inequalities, list(range(len(rows))))
     if found is None:
         return None
@@ -48,6 +66,23 @@ def contradiction(rows: Matrix, inequalities: Sequence[int]) -> Combination | No
         if spare in found:
             found = _contradiction(rows, inequalities, [j for j in found if j != spare]) or found
     return found
+
+
+def _rounded(row: Sequence[Scalar]) -> list[fmpq]:
+    with precision(_ROUGH_BITS):
+        points = [ball(entry).mid() for entry in row]
+        grain = max(map(abs, points)) * 2.0**-_ROUGH_BITS
+    if grain > 0:
+        limits.EXACT_DIGITS.enforce(abs(int(grain.mid().man_exp()[1])) // 3)
+    return [dyadic(point) if abs(point) > grain else fmpq(0) for point in points]
+
+
+def is_negative(combination: Combination, rows: Matrix) -> bool:
+    """Whether enclosures alone show that the combination is negative at every outcome."""
+    with precision(2 * _ROUGH_BITS):
+        weights = list(map(ball, combination.values()))
+        columns = zip(*(map(ball, rows[j]) for j in combination), strict=True)
+        return all(dot(weights, column) < 0 for column in columns)
 
 
 def _contradiction(
@@ -67,15 +102,15 @@ def _contradiction(
 def smallest_face(rows: Matrix, inequalities: Sequence[int], size: int) -> Face:
     """Facial reduction (Borwein and Wolkowicz), for constraints that can be met."""
     outcomes, slacks = list(range(size)), list(inequalities)
-    exposures = []
+    exposures: list[Exposure] = []
     while True:
         report("Finding the outcomes that can occur")
         system = [
             [*(row[i] for i in outcomes), *(-int(j == slack) for slack in slacks)]
             for j, row in enumerate(rows)
         ]
-        # The columns cancel with the positive weights 1 + u, or Farkas' vector exposes a face.
-        answer = nonnegative_solution(system, [-add_up(row) for row in system])
+        # Either all the columns cancel with positive weights, or Farkas' vector exposes a face.
+        answer = nonnegative_solution(system, _opposite_of_spanning_columns(system))
         if not isinstance(answer, Farkas):
             return Face(outcomes, [j for j in inequalities if j not in slacks], exposures)
         negative = [product < 0 for product in answer.products]
@@ -86,6 +121,14 @@ def smallest_face(rows: Matrix, inequalities: Sequence[int], size: int) -> Face:
         outcomes = kept
 
 
+def _opposite_of_spanning_columns(rows: Matrix) -> list[Scalar]:
+    """Minus a sum of columns that span the rest. If their cone holds it, the cone is a subspace."""
+    if is_rational(rows):
+        return [-sum(row) for row in rows]
+    pivots, _ = _eliminate(rows)
+    return [-add_up([row[i] for i in pivots]) for row in rows]
+
+
 def _partition(items: list[int], marks: list[bool]) -> tuple[list[int], list[int]]:
     pairs = list(zip(items, marks, strict=True))
     return [item for item, mark in pairs if mark], [item for item, mark in pairs if not mark]
@@ -94,7 +137,7 @@ def _partition(items: list[int], marks: list[bool]) -> tuple[list[int], list[int
 def dependencies(rows: Matrix) -> dict[int, Combination]:
     """Each row that is a linear combination of earlier rows, and that combination."""
     if not rows or not is_rational(rows):
-        return _dependencies_by_elimination(rows)
+        return _eliminate(rows)[1]
     matrix = fmpq_mat([list(row) for row in rows])
     # The Gram matrix has the same relations among its columns as the rows have, and is small.
     echelon, rank = (matrix * matrix.transpose()).rref()
@@ -107,7 +150,8 @@ def dependencies(rows: Matrix) -> dict[int, Combination]:
     }
 
 
-def _dependencies_by_elimination(rows: Matrix) -> dict[int, Combination]:
+def _eliminate(rows: Matrix) -> tuple[list[int], dict[int, Combination]]:
+    """The pivot columns, and the dependencies."""
     found: dict[int, Combination] = {}
     echelon: list[tuple[int, list[Scalar]]] = []
     for j, row in enumerate(rows):
@@ -123,4 +167,4 @@ def _dependencies_by_elimination(rows: Matrix) -> dict[int, Combination]:
             found[j] = {i: -c for i, c in enumerate(line[len(row) :]) if i != j and c != 0}
         else:
             echelon.append((pivot, line))
-    return found
+    return [place for place, _ in echelon], found

@@ -14,6 +14,8 @@ from exactropy.exact.value import Value
 Row = Sequence[Scalar]
 
 _WORTH_FLOATS = 300
+# Irrational entries are compared exactly if they agree to this share of the largest.
+_GRAIN = 2.0**-80
 
 
 class Group(NamedTuple):
@@ -42,9 +44,9 @@ class Family:
         return self.groups[-1].stop
 
     @property
-    def is_large(self) -> bool:
-        """Whether floats save more time than it takes to load NumPy."""
-        return self.size * len(self.rows) >= _WORTH_FLOATS
+    def suits_floats(self) -> bool:
+        """Whether a search in floats saves more time than it takes to load NumPy."""
+        return self.size * len(self.rows) >= _WORTH_FLOATS or not is_rational(self.rows)
 
     def with_rows(self, kept: Iterable[int]) -> Family:
         return replace(self, rows=tuple(self.rows[j] for j in kept))
@@ -66,7 +68,8 @@ class Family:
         """Merge the outcomes of a group that no row tells apart; also give where each one went."""
         keys = list(zip(*map(labels, self.rows), strict=True)) or [()] * self.size
         weights: list[Scalar] = []
-        firsts, places, groups = [], [], []
+        firsts: list[int] = []
+        places, groups = [], []
         for start, stop, share in self.groups:
             seen: dict[tuple[Scalar, ...], int] = {}
             for i in range(start, stop):
@@ -88,7 +91,13 @@ def labels(row: Row) -> Row:
     """Hashable stand-ins for the entries of a row, equal only where the entries are."""
     if is_rational([row]):
         return row
-    firsts: dict[float, int] = {}
+    firsts: dict[int, int] = {}
     with precision(128):
-        alike = [firsts.setdefault(float(ball(entry)), i) for i, entry in enumerate(row)]
+        points = [ball(entry).mid() for entry in row]
+        grain = max(map(abs, points)).mid() * _GRAIN
+        steps = [
+            (point / grain + 0.3).mid().floor().unique_fmpz() if grain > 0 else 0
+            for point in points
+        ]
+    alike = [firsts.setdefault(step, i) for i, step in enumerate(steps)]
     return [j if i == j or Value(row[i]).compare(row[j]) == 0 else i for i, j in enumerate(alike)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, Protocol
@@ -10,7 +11,9 @@ from flint import arb
 
 from exactropy.errors import Undecided
 from exactropy.exact.balls import PRECISION_LOCK, precision
+from exactropy.exact.certify import Rounded, decimal_text
 from exactropy.exact.field import ball, dot, scalar
+from exactropy.exact.figures import plain_figures
 from exactropy.exact.functions import ln
 from exactropy.exact.number_field import rescaled
 from exactropy.exact.value import ZERO, Value, total
@@ -24,6 +27,7 @@ from exactropy.optimize.progress import report
 
 # Those who round ask for more guard bits than they mostly need, and come back if they need more.
 _SPARED_BITS = 28
+_GUARD_BITS = 48
 _QUICK_BITS = 64
 # With more distinct outcomes than this, only a rational solution is looked for.
 MOST_CLASSES = 2000
@@ -116,6 +120,15 @@ class Fit:
             return _enclosed(self.balls.probability, self.family.size)
         weights = map(self.family.weight, range(self.family.size))
         return list(map(rescaled, self.closed.densities, map(Value, weights)))
+
+    def digits(self, count: int) -> list[str]:
+        """The digits of every probability. Only the close calls are rounded one by one."""
+        bits = math.ceil(count * math.log2(10)) + _GUARD_BITS
+        figures = plain_figures(self.balls.probabilities(bits), 10, count, bits)
+        return [
+            decimal_text(Rounded(*found)) if found else self.probabilities[i].digits(count)
+            for i, found in enumerate(figures)
+        ]
 
     @cached_property
     def multipliers(self) -> list[Value]:

@@ -63,7 +63,9 @@ def _restricted(dual: Dual, rows: list[int]) -> Dual:
 def _certified(dual: Dual, x: Vector, active: list[int]) -> Optimum | None:
     system = _restricted(dual, active)
     root = certify(system, [x[j] for j in active])
-    return root and Optimum(Fit(system, root, ctx.prec - FIRST_PRECISION), active, [])
+    if root is None:
+        return None
+    return Optimum(Fit(system, root, ctx.prec - FIRST_PRECISION), active, [])
 
 
 def _may_vanish(fit: Fit, place: int) -> bool:

@@ -102,7 +102,8 @@ def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:
     if set(map(type, values)) == {int} and is_rational([[shift]]):
         times, offset = sign * int(shift.denominator), sign * int(shift.numerator)
         return Centred([value * times - offset for value in values], Value(times * denominator))
-    row, unit = [value - shift for value in values], Value(denominator)
+    row: Row = [value - shift for value in values]
+    unit = Value(denominator)
     if not is_rational([row]) and (proportional := _rational_multiple(row)):
         row, unit = proportional.row, unit * proportional.unit
     if is_rational([row]) and (common := _common_denominator(row)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -13,10 +13,14 @@ from exactropy.exact.field import dot, is_rational, scalar, tidy
 from exactropy.exact.functions import exp, ln
 from exactropy.exact.number_field import plain_surd
 from exactropy.exact.value import ZERO, Value, total
-from exactropy.optimize.finite.faces import Combination
+from exactropy.optimize.finite.faces import Combination, is_negative
 from exactropy.optimize.finite.fit import Fit
 from exactropy.optimize.finite.problem import Centred, Problem
 from exactropy.optimize.finite.solver import Impossible, Solved, solve
+
+T = TypeVar("T")
+
+_ROUNDINGS = (1, 2, 3, 4, 6, 9)
 
 # How a constraint stands at the maximum. An inequality is "active" if it holds with equality,
 # "forced" if the other constraints leave it no choice, and "borderline" if no precision tried
@@ -63,10 +67,17 @@ class Maximum:
 
     @cached_property
     def probabilities(self) -> list[Value]:
-        if len(self.support) == len(self.problem.outcomes):
-            return self.fit.probabilities
-        positive = dict(zip(self.support, self.fit.probabilities, strict=True))
-        return [positive.get(i, ZERO) for i in range(len(self.problem.outcomes))]
+        return self._spread(self.fit.probabilities, ZERO)
+
+    def digits(self, count: int) -> list[str]:
+        return self._spread(self.fit.digits(count), "0")
+
+    def _spread(self, entries: list[T], zero: T) -> list[T]:
+        """From the outcomes that can occur to all of them."""
+        if len(entries) == len(self.problem.outcomes):
+            return entries
+        positive = dict(zip(self.support, entries, strict=True))
+        return [positive.get(i, zero) for i in range(len(self.problem.outcomes))]
 
     @cached_property
     def multipliers(self) -> list[Value]:
@@ -146,15 +157,33 @@ class Maximum:
 def maximise(problem: Problem) -> Maximum | Infeasible:
     found = _maximise(problem, quick=True)
     # Only the face tells a strict inequality that cannot be met from one that binds.
-    needs_face = isinstance(found, Maximum) and found.unmet and problem.family.is_large
+    needs_face = isinstance(found, Maximum) and found.unmet and problem.family.suits_floats
     return _maximise(problem, quick=False) if needs_face else found
 
 
 def _maximise(problem: Problem, quick: bool) -> Maximum | Infeasible:
     found = solve(problem.family, problem.inequalities, quick=quick)
     if isinstance(found, Impossible):
-        return Infeasible(problem, _bound(problem, found.combination, range(problem.family.size)))
+        return Infeasible(
+            problem,
+            _bound(problem, _shortened(problem, found.combination), range(problem.family.size)),
+        )
     return Maximum(problem, found)
+
+
+def _shortened(problem: Problem, combination: Combination) -> Combination:
+    """A contradiction with rounder coefficients, if one is as good. They keep their signs."""
+    coefficients, unit = plainest(combination, problem.centred)
+    if all(c.rational is not None and c.rational.height_bits() < 10 for c in coefficients.values()):
+        return combination
+    for digits in _ROUNDINGS:
+        rounded = {
+            j: tidy(Value(c.digits(digits)) * unit.sign() / problem.centred[j].unit)
+            for j, c in coefficients.items()
+        }
+        if is_negative(rounded, problem.family.rows):
+            return rounded
+    return combination
 
 
 def _bound(problem: Problem, combination: Combination, outcomes: Sequence[int]) -> Bound:

@@ -50,7 +50,7 @@ def solve(
     A quick solution does not tell which inequalities every feasible distribution meets exactly.
     """
     whole = Face(list(range(family.size)), [], [])
-    if quick and family.is_large and (solved := _solve_quickly(family, inequalities, whole)):
+    if quick and family.suits_floats and (solved := _solve_quickly(family, inequalities, whole)):
         return solved
     if (combination := contradiction(family.rows, inequalities)) is not None:
         return Impossible(combination)

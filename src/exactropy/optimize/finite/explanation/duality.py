@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from exactropy.distributions.finite import outcome_tree
 from exactropy.exact.base import Base
 from exactropy.exact.rationals import rational_tree
 from exactropy.optimize.finite.conditional import Model
@@ -15,6 +14,7 @@ from exactropy.optimize.finite.explanation.numbers import (
     approximately,
     decimal,
     evaluated,
+    label_tree,
     plain,
     short_form,
     table,
@@ -145,12 +145,12 @@ def _features(model: Model, digits: int) -> Table:
 def _probabilities(model: Model, digits: int) -> Table:
     *context, predicted = model.sample.variables
     shown = range(min(len(model.sample.classes), _MOST_CLASSES_SHOWN))
-    events = (relate(predicted, "=", outcome_tree(model.sample.classes[c])) for c in shown)
+    events = (relate(predicted, "=", label_tree(model.sample.classes[c])) for c in shown)
 
     def row(i: int) -> list[Cell]:
         masses = (model.probabilities[i][c] for c in shown)
         cells = (short_form(mass, digits + 2) or decimal(mass, digits) for mass in masses)
-        return [*map(outcome_tree, model.sample.contexts[i]), *cells]
+        return [*map(label_tree, model.sample.contexts[i]), *cells]
 
     header = [*context, *(call("p", event) for event in events)]
     return table(header, range(len(model.sample.contexts)), row)

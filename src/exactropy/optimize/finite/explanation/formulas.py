@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from exactropy.distributions.finite import outcome_tree
 from exactropy.exact.rationals import rational_tree
-from exactropy.optimize.finite.explanation.numbers import ends, plain
+from exactropy.optimize.finite.explanation.numbers import ends, label_tree, plain
 from exactropy.optimize.finite.problem import Problem
 from exactropy.optimize.moment import indicator
 from exactropy.syntax.build import (
@@ -77,8 +76,10 @@ class Formulas:
     def arguments(self, outcome: int | None) -> tuple[Node, ...]:
         if outcome is None:
             return self.problem.variables
-        label = outcome_tree(self.problem.outcomes[outcome])
-        return tuple(label.children()) if len(self.problem.variables) > 1 else (label,)
+        label = self.problem.outcomes[outcome]
+        if isinstance(label, tuple) and len(self.problem.variables) > 1:
+            return tuple(map(label_tree, label))
+        return (label_tree(label),)
 
     def point(self, outcome: int | None) -> Node:
         first, *more = arguments = self.arguments(outcome)
@@ -150,16 +151,26 @@ class Formulas:
     def log_ratio(self, outcome: int | None) -> Node:
         return Log(divide(self.mass(outcome), self.prior(outcome)), E)
 
-    def moment_sum(self, j: int | None, weight: Callable[[int | None], Node]) -> Node:
-        return self.over_outcomes(lambda i: _times(self.feature(j, i), weight(i)))
+    def moment_sum(self, j: int | None) -> Node:
+        return self.over_outcomes(lambda i: _times(self.feature(j, i), self.mass(i)))
+
+    def weighted_sum(self, j: int | None) -> Node:
+        """The mean of a feature, times Z."""
+
+        def term(i: int | None) -> Node:
+            prior = self.problem.prior
+            if prior is None or i is None or j is None:
+                return _times(self.feature(j, i), self.weight(i))
+            factor = self.problem.constraints[j].feature.at(i) * prior.mass(prior.weights[i])
+            return _times(plain(factor), exponential(self.exponent(i)))
+
+        return self.over_outcomes(term)
 
     def lagrangian(self) -> Node:
         information = self.over_outcomes(lambda i: multiply([self.mass(i), self.log_ratio(i)]))
         terms = information.children() if isinstance(information, Add) else [information]
         normalisation = multiply([multiplier(0), subtract(self.over_outcomes(self.mass), ONE)])
-        moments = self.over_constraints(
-            lambda j: subtract(self.moment_sum(j, self.mass), self.target(j))
-        )
+        moments = self.over_constraints(lambda j: subtract(self.moment_sum(j), self.target(j)))
         return add([*map(negate, terms), normalisation, moments])
 
     def exponent(self, outcome: int | None) -> Node:

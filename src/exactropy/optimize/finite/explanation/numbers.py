@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
 from typing import TypeVar
 
+from flint import fmpq
+
+from exactropy.distributions.finite import outcome_tree
 from exactropy.errors import Undecided
 from exactropy.exact.value import Value
 from exactropy.syntax.build import ZERO, negate, relate
@@ -17,6 +21,7 @@ Cell = Node | Phrase
 
 MOST_ROWS = 32
 CELL_WIDTH, LINE_WIDTH = 44, 160
+_MOST_ROOTS = 2
 
 _NEAR_ZERO = Phrase("too near 0 or a tie to round", "过于接近 0 或舍入的分界，无法舍入")
 _UNROUNDED = Phrase("{0} {1}", "{0} {1}")
@@ -24,7 +29,8 @@ _UNROUNDED = Phrase("{0} {1}", "{0} {1}")
 
 def short_form(value: Value, width: int = LINE_WIDTH) -> Node | None:
     tree = value.tree() if value.form.size <= width else None
-    return tree if tree and len(to_text(tree)) <= width else None
+    text = to_text(tree) if tree else ""
+    return tree if len(text) <= width and text.count("root(") <= _MOST_ROOTS else None
 
 
 def decimal(value: Value, digits: int) -> Cell:
@@ -38,11 +44,22 @@ def plain(value: Value) -> Node:
     """A closed value's tree; a decimal such as 6.0000001 if that is shorter than the fraction."""
     tree = value.tree() or value.decimal_tree()
     number = value.rational
-    if number is None or number.q < 100 or 10 ** (places := number.q.bit_length()) % number.q:
-        return tree
+    written = None if number is None or number.q < 100 else _terminating(number)
+    return min(tree, written or tree, key=lambda node: len(to_text(node)))
+
+
+def label_tree(outcome: Hashable) -> Node:
+    return plain(Value(outcome)) if isinstance(outcome, Fraction) else outcome_tree(outcome)
+
+
+def _terminating(number: fmpq) -> Node | None:
+    """The decimal of a fraction, if it has one that ends."""
+    places = number.q.bit_length()
+    if 10**places % number.q:
+        return None
     figures = str(abs(number * 10**places)).zfill(places + 1)
-    written = Number(f"{figures[:-places]}.{figures[-places:]}".rstrip("0"))
-    return min(tree, negate(written) if number < 0 else written, key=lambda t: len(to_text(t)))
+    written = Number(f"{figures[:-places]}.{figures[-places:]}".rstrip("0").rstrip("."))
+    return negate(written) if number < 0 else written
 
 
 def approximately(name: Node, value: Value, digits: int) -> Cell:
@@ -60,7 +77,10 @@ def evaluated(name: Node, value: Value, digits: int, unit: str | None = None) ->
     if isinstance(rounded, Phrase):
         steps += [] if exact else [Step("≈", ZERO, rounded)] * value.enclosure(64).contains(0)
     elif not isinstance(exact, Number):
-        steps.append(Step("≈", rounded))
+        is_exact = value.rational is not None and value == Value(value.digits(digits))
+        steps.append(
+            Step("=", _terminating(value.rational) or rounded) if is_exact else Step("≈", rounded)
+        )
     if unit and steps:
         steps.append(Step((last := steps.pop()).sign, Quantity(last.tree, unit), last.reason))
     return Chain(name, tuple(steps))

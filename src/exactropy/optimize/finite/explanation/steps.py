@@ -194,7 +194,7 @@ def _multipliers(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[
         binding = Formulas(maximum.problem, maximum.support, active, formulas.explicit)
         yield _EQUATIONS if len(active) > 1 else _EQUATION
         for j in [None] if binding.is_indexed else active:
-            mean = divide(binding.moment_sum(j, binding.weight), binding.partition)
+            mean = divide(binding.weighted_sum(j), binding.partition)
             yield _defined(mean, binding.target(j))
         yield from _polynomial(maximum, binding, digits)
         yield _EXACTLY if maximum.fit.closed else _NUMERICALLY

@@ -1,0 +1,222 @@
+import pickle
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+import sympy
+
+import exactropy as ex
+
+DIE = "x in 1..6"
+
+
+def exact(result):
+    return [mass.exact for mass in result.probabilities]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda: ex.maxent("x in {1,2,3}", "E[x] = 1.75"),
+        lambda: ex.maxent(features=[[1], [2], [3]], targets=["7/4"]),
+        lambda: ex.maxent(features=np.array([0.1, 0.2, 0.3]), targets=0.175),
+        lambda: ex.maxent("x in 1..3", r"\sum_x p(x) x = 7/4"),
+        lambda: ex.maxent("x in {1,2,4}", "E[ln(x)] = (3/4)ln(2)"),
+        lambda: ex.maxent("x in 1..3", "E[f(x)] <= m", let=["f(t) = 4t", {"m": 7}]),
+    ],
+)
+def test_the_three_prices_have_their_closed_form_however_they_are_stated(result):
+    assert exact(result()) == ["(19 - sqrt(61))/24", "(sqrt(61) - 4)/12", "(13 - sqrt(61))/24"]
+
+
+@pytest.mark.parametrize(
+    ("statements", "masses"),
+    [
+        (["x in 1..3"], "1/3 1/3 1/3"),
+        (["x in 1..3", "E[x] = 3"], "0 0 1"),
+        (["x in 1..4", "E[x] = 2.25", "E[x^2] = 5.25"], "0 3/4 1/4 0"),
+        (["x in 1..4", "E[ln(x)] = ln(6)/2", "E[x] = 5/2"], "0 1/2 1/2 0"),
+        (["x in 0..3", "E[x] = 11/15"], "8/15 4/15 2/15 1/15"),
+        (["x in 1..3", "E[ln(x)] = ln(72)/11"], "6/11 3/11 2/11"),
+        (["x, y in 0..1", "x ~ (2/3,1/3)", "p(y) = (1/4,3/4)"], "1/6 1/2 1/12 1/4"),
+        (["x, y in 0..1", "P(y = 1 | x = 0) = 1", "P(x = 0) = 1/3"], "0 1/3 1/3 1/3"),
+        (["w in {rain, sun, fog}", "P(w in {rain, fog}) = 2*P(w = sun) + 1/2"], "5/12 1/6 5/12"),
+        (["x in {0,2,...,4}", "E[x] = 2", "Var[x] = 2"], "1/4 1/2 1/4"),
+        (["(x,y) in {(0,0),(1,1),(1,2)}", "E[x] = 1/2"], "1/2 1/4 1/4"),
+        (
+            ["x,y,z in 0..1", "p(x,y) = [[1/8,1/8],[1/4,1/2]]", "p(y,z) = [[1/8,1/4],[1/2,1/8]]"],
+            "1/24 1/12 1/10 1/40 1/12 1/6 2/5 1/10",
+        ),
+    ],
+)
+def test_rational_solutions_are_exact(statements, masses):
+    assert exact(ex.maxent(*statements)) == masses.split()
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        [DIE, "E[x] = 4.5"],
+        ["x in 1..3", "E[x] = sqrt(2)"],
+        ["x in 1..5", "P(x <= 2) = 3/10", "P(x in {1,3}) = 1/2"],
+        ["x in 0..3", "E[x] = 1", "E[x^2] = 2.1"],
+        ["x, y in 1..3", "E[x] = 1.75", "E[y] = 2.5"],
+    ],
+)
+def test_a_closed_form_reads_back_to_the_digits_that_newton_certifies(statements):
+    result = ex.maxent(*statements)
+    assert [ex.Value(text).digits(60) for text in exact(result)] == result.digits(60)
+
+
+def test_the_mean_of_the_die_is_exactly_its_target():
+    assert ex.maxent(DIE, "E[x] = 4.5").distribution.expectation() == Fraction(9, 2)
+
+
+def test_a_near_miss_of_a_closed_form_is_not_shown_as_one():
+    result = ex.maxent("x in 1..40", "E[x] = 20.5 + 1e-150", "E[x^2] = 553.5")
+    assert set(exact(result)) == {None}
+    assert result.probabilities[0] != Fraction(1, 40)
+
+
+def test_tiny_probabilities_keep_their_relative_accuracy():
+    result = ex.maxent(DIE, "E[x] = 6 - 1e-400")
+    assert result.digits(20)[0] == result.probabilities[0].digits(20) == "1." + "0" * 19 + "e-2000"
+
+
+def test_the_scale_and_offset_of_a_feature_do_not_matter():
+    plain = ex.maxent("x in 1..200", "E[x] = 40", "E[x^2] = 2000")
+    scaled = ex.maxent("x in 1..200", "E[1e400*x] = 4e401", "E[1e30 + x^2/1e40] = 1e30 + 2e-37")
+    assert scaled.digits(30) == plain.digits(30)
+
+
+def test_a_large_problem_refines_on_demand_and_after_pickling():
+    features = np.random.default_rng(0).normal(size=(3000, 3))
+    result = pickle.loads(pickle.dumps(ex.maxent(features=features, targets=[0.5, -0.25, 0])))
+    with mpmath.workdps(90):
+        mean = mpmath.fdot(result.digits(80), map(repr, features[:, 0].tolist()))
+        assert abs(mean - 0.5) < 1e-78
+
+
+@pytest.mark.parametrize(
+    ("constraints", "roles"),
+    [
+        (["E[x^2] <= 9", "E[x] <= 3"], ["active", "slack"]),
+        (["E[x] <= 3.5"], ["active"]),
+        (["E[x] <= 3", "E[x] >= 3"], ["forced", "forced"]),
+        (["E[x] <= 3", "E[2x] <= 6"], ["active", "active"]),
+        (["2 < E[x] < 4"], ["slack", "slack"]),
+        (["E[x] = 3", "E[x^2] = 11", "E[(x-3)^2] = 2"], ["equality", "equality", "redundant"]),
+        (["E[ln(x)] = 1", "E[log2(x^2)] = 2/ln(2)"], ["equality", "redundant"]),
+    ],
+)
+def test_each_constraint_has_its_role(constraints, roles):
+    assert ex.maxent(DIE, *constraints).roles == roles
+
+
+def test_a_multiplier_that_symmetry_makes_zero_is_exactly_zero():
+    result = ex.maxent("x in -50..50", "E[x^2] = 30", "E[x] = 0", "E[x^3] >= 0")
+    assert result.multipliers[1:] == [0, 0]
+    assert result.active == ["E[x^3] >= 0"]
+
+
+def test_an_inequality_too_close_to_call_still_gives_certified_digits():
+    given = ["x, y in 1..15", "E[x] = 4.5", "E[y] = 2"]
+    result = ex.maxent(*given, "E[x*y] >= 9")
+    assert result.roles[-1] == "borderline"
+    assert result.digits(30) == ex.maxent(*given).digits(30)
+    assert result.to_dict()["constraints"][-1]["multiplier"]["decimal"] is None
+
+
+@pytest.mark.parametrize(
+    ("constraints", "status", "reason"),
+    [
+        (["E[x] = 6 + 1e-20"], "infeasible", "no outcome gives more than 6"),
+        (["E[x] = 2.5", "E[x^2] <= 6.4"], "infeasible", "5*E[x] - E[x^2] >= 61/10"),
+        (["E[ln(x)] = ln(6) + 1e-40"], "infeasible", "more than ln(2) + ln(3)"),
+        (["E[x] = 3", "P(x = 1) = 0.1", "E[2x] = 5"], "infeasible", "2*E[x] - E[2*x] = 1,"),
+        (["E[x] < 1"], "infeasible", "only with equality"),
+        (["P(x = 6 | x > 6) = 1/2"], "infeasible", "P(x > 6) > 0"),
+        (["E[x] < 3"], "no-maximum", "strict"),
+    ],
+)
+def test_an_unsolvable_problem_says_why(constraints, status, reason):
+    result = ex.maxent(DIE, *constraints)
+    assert result.status == status
+    assert reason in result.reason
+    with pytest.raises(ex.InputError, match="no solution"):
+        _ = result.distribution
+
+
+def test_a_prior_keeps_its_zeros_and_the_divergence_is_the_kl_from_it():
+    prior = {"a": "1/2", "c": "1/4", "d": "1/4"}
+    result = ex.maxent("x in {a,b,c,d}", "P(x = a) = 1/3", prior=prior)
+    assert exact(result) == ["1/3", "0", "1/3", "1/3"]
+    assert result.divergence == ex.kl_divergence(result.distribution, {**prior, "b": 0})
+    assert result.entropy == ex.entropy(result.distribution)
+
+
+def test_a_feature_may_be_undefined_where_the_prior_is_zero():
+    assert exact(ex.maxent("x in 0..2", "E[1/x] = 3/4", prior="(0,1/3,2/3)")) == ["0", "1/2", "1/2"]
+
+
+@pytest.mark.parametrize("prior", [None, "normalize(1,2,3,4)"])
+def test_stationarity_is_the_derivative_of_the_lagrangian_and_holds_at_the_solution(prior):
+    result = ex.maxent("x in 1..4", "E[ln(x)] = 1", "P(x <= 2) >= 0.4", prior=prior)
+    lagrangian = result.lagrangian.to_sympy()
+    symbols = {symbol.name: symbol for symbol in lagrangian.free_symbols}
+    values = {f"p({x})": mass for x, mass in result.distribution.items()}
+    values |= {f"lambda_{j}": m for j, m in enumerate([1 - ex.ln(result.Z), *result.multipliers])}
+    point = {symbols[name]: sympy.Rational(value.digits(30)) for name, value in values.items()}
+    for x, condition in enumerate(result.stationarity, 1):
+        slope = condition.to_sympy().lhs
+        assert sympy.expand(lagrangian.diff(symbols[f"p({x})"]) - slope) == 0
+        assert abs(slope.subs(point).n(30)) < 1e-25
+
+
+def test_the_steps_follow_the_problem():
+    text = ex.maxent("k in {0,2,4}", "E[k] = 1").derivation().text()
+    for step in [
+        "(2*p(2) + 4*p(4) - 1)",
+        "p(k) = e^(lambda_1*k)/Z",
+        "t = e^(2*lambda_1)",
+        "3*t^2 + t - 1 = 0",
+    ]:
+        assert step in text
+
+
+def test_a_large_problem_has_a_short_derivation():
+    result = ex.maxent(
+        "x in 1..60", *(f"P(x <= {k}) <= {k}/70" for k in range(1, 50, 6)), "E[x] = 40"
+    )
+    assert len(result.derivation().text("zh").splitlines()) < 120
+
+
+@pytest.mark.parametrize(
+    ("statements", "options", "cause"),
+    [
+        (["E[x] = 1"], {}, "outcomes are not given"),
+        ([DIE, "x = 1"], {}, "outside any E"),
+        ([DIE, "E[x]^2 = 4"], {}, "not linear"),
+        ([DIE, "Var[x] = 2"], {}, "while the mean is free"),
+        ([DIE, "E[x] != 2"], {}, "compares two quantities"),
+        ([DIE, "E[y] = 2"], {}, "y is not defined"),
+        ([DIE, "E[x] = oo"], {}, "must be a finite number"),
+        ([DIE, "x in 1..2"], {}, "two ranges"),
+        ([DIE], {"prior": [0.5, 0.5]}, "2 entries for 6 outcomes"),
+        (["x in 0..3", "E[ln(x)] = 0"], {}, "at x = 0"),
+        (["x in {a,b}", "P(x = c) = 0"], {}, "c is not a value of x"),
+        (["x in {1,1}"], {}, "listed twice"),
+        (["x in 3..1"], {}, "empty"),
+        (["x in {1,2,4,...,9}"], {}, "not evenly spaced"),
+        (["x in 1..10^12"], {}, "over the limit"),
+        (["x, y in 1..10^4"], {}, "over the limit"),
+        ([], {"features": [[1, 2], [3]], "targets": [1]}, "differ in length"),
+        ([], {"features": [[1, 2]], "targets": [1]}, "2 features, 1 targets"),
+        ([], {"features": [1.0, float("nan")], "targets": [1]}, "NaN"),
+        ([], {"features": [1, 2]}, "both features and targets"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(statements, options, cause):
+    with pytest.raises(ex.InputError, match=cause):
+        ex.maxent(*statements, **options)
