@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from exactropy.errors import ParseError, Span
 from exactropy.syntax.tokens import CLOSING, OPENING, Token
@@ -13,23 +13,17 @@ from exactropy.syntax.tree import Node
 N = TypeVar("N", bound=Node)
 
 
-class Ambiguous(ParseError):
-    """Authors mean different things by this, so it is not read by guessing."""
-
-
-class Reading(NamedTuple):
-    """The way taken at each ambiguity in turn, and the liberties granted to the author."""
-
-    choices: tuple[bool, ...] = ()
-    liberties: frozenset[str] = frozenset()
-
-
 class Cursor:
-    def __init__(self, source: str, tokens: list[Token], reading: Reading) -> None:
+    """`liberties` names the departures from the usual reading that this one makes.
+
+    An author who takes a liberty is assumed to take it throughout a formula. With None for
+    `liberties`, a formula that has no usual reading is refused.
+    """
+
+    def __init__(self, source: str, tokens: list[Token], liberties: Collection[str] | None) -> None:
         self._tokens = [*tokens, Token("end", "", Span(source, len(source), len(source)))]
         self._position = 0
-        self._choices = list(reversed(reading.choices))
-        self._liberties = reading.liberties
+        self._liberties = liberties
         self.liberties_met: dict[str, None] = {}
         self.token = self._tokens[0]
 
@@ -70,15 +64,14 @@ class Cursor:
         return node
 
     def either(self, doubt: str, start: Span) -> bool:
-        """Which of two readings to follow, if the caller has said."""
-        if not self._choices:
-            raise Ambiguous(doubt, start.through(self.token.span), "Add brackets.")
-        return self._choices.pop()
+        """Which of two readings to follow, where authors differ too much to guess."""
+        if self._liberties is None:
+            raise ParseError(doubt, start.through(self.token.span), "Add brackets.")
+        return not self.takes(doubt)
 
     def takes(self, liberty: str) -> bool:
-        """Whether this reading has the author take a liberty that the usual reading does not."""
         self.liberties_met[liberty] = None
-        return liberty in self._liberties
+        return liberty in (self._liberties or ())
 
     def ahead(self, skip: int = 0) -> Iterator[tuple[Token, int]]:
         """The tokens up to the end of the enclosing brackets, each with its depth below here."""

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TypeGuard
 
 from exactropy import limits
 from exactropy.errors import ParseError, Span
+from exactropy.syntax import notation
 from exactropy.syntax.build import ONE, call
-from exactropy.syntax.cursor import Cursor, Reading
-from exactropy.syntax.notation import from_call, from_list, from_quotient, from_subscript, root_name
+from exactropy.syntax.cursor import Cursor
 from exactropy.syntax.tokens import (
     BIG_OPERATORS,
     CLOSE_GROUP,
@@ -25,14 +25,11 @@ from exactropy.syntax.tokens import (
 from exactropy.syntax.tree import (
     Add,
     Apply,
-    Big,
     Cases,
     Derivative,
     Div,
     Dots,
-    Integral,
     Items,
-    Log,
     Mul,
     Name,
     Neg,
@@ -43,6 +40,7 @@ from exactropy.syntax.tree import (
     Quantity,
     Range,
     Relation,
+    Subscript,
     Text,
 )
 
@@ -59,8 +57,10 @@ BASED_LOG = re.compile(r"log([0-9]+)")
 
 
 class Expressions(Cursor):
-    def __init__(self, source: str, tokens: list[Token], reading: Reading, *, latex: bool) -> None:
-        super().__init__(source, tokens, reading)
+    def __init__(
+        self, source: str, tokens: list[Token], liberties: Collection[str] | None, *, latex: bool
+    ) -> None:
+        super().__init__(source, tokens, liberties)
         self.latex = latex
         self.depth = 0
         self.fence = ""
@@ -69,7 +69,7 @@ class Expressions(Cursor):
 
     def whole(self) -> Node:
         start = self.token.span
-        node = _joined(*self.separated())
+        node = notation.joined(*self.separated())
         if self.token.kind != "end":
             raise self.unexpected()
         if self.has_partials and any(n in (Name("∂"), Mul(())) for n in node.walk()):
@@ -84,7 +84,7 @@ class Expressions(Cursor):
             separators.append(separator.text)
             nodes.append(self.relation())
         self.fence, self.integrals = outer
-        return nodes, separators
+        return notation.with_commas_at_dots(nodes, separators)
 
     def relation(self, floor: int = 0) -> Node:
         start = self.token.span
@@ -152,7 +152,7 @@ class Expressions(Cursor):
             doubt = "it is not clear where the denominator ends"
             if not (is_fraction and self.at_call()) and self.either(doubt, start):
                 denominator = Mul((denominator, self.juxtaposed()))
-        return self.placed(_quotient(numerator, denominator), start)
+        return self.placed(notation.quotient(numerator, denominator), start)
 
     def juxtaposed(self, first: Node | None = None) -> Node:
         """Factors side by side, up to the next operator: the reach of `\\log`."""
@@ -201,18 +201,22 @@ class Expressions(Cursor):
             limits.NESTING.enforce(self.depth, self.token.span)
             if node is None:
                 node = self.primary()
-                node = sealed(node) if bracketed and self.symbol in ("^", "!") else node
-            elif longer := self.postfix(node, callable_=not bracketed and _is_named(node)):
+                node = notation.sealed(node) if bracketed and self.symbol in ("^", "!") else node
+            elif longer := self.postfix(node, "" if bracketed else notation.root_name(node)):
                 node = self.placed(longer, start)
             else:
                 self.depth = outer
                 return node
 
-    def postfix(self, node: Node, callable_: bool) -> Node | None:
+    def postfix(self, node: Node, name: str) -> Node | None:
+        """`node` with what is attached to it. Only what has a `name` can take arguments."""
         if self.accept("_"):
-            return from_subscript(node, self.script())
+            return notation.from_subscript(node, self.script())
         if self.accept("^"):
+            is_index = name not in ("", "e") and self.at_upper_index()
             exponent = self.exponent()
+            if is_index:
+                return Subscript(node, exponent)
             return replace(exponent, base=node) if _is_prime(exponent) else Power(node, exponent)
         if self.accept("'"):
             return Prime(node.base, node.order + 1) if isinstance(node, Prime) else Prime(node)
@@ -220,11 +224,24 @@ class Expressions(Cursor):
             return Apply(Name("factorial"), (node,), brackets="!")
         if isinstance(node, Number) and self.accept("%"):
             return Div(node, Number("100"))
-        if callable_ and self.symbol == "{" and root_name(node) in _CALLED_WITH_BRACES:
+        if self.symbol == "{" and name in _CALLED_WITH_BRACES:
             return self.application(node)
-        if callable_ and self.symbol in ("(", "["):
-            return from_call(self.application(node))
+        if name and self.symbol in ("(", "["):
+            return notation.from_call(self.application(node))
         return None
+
+    def at_upper_index(self) -> bool:
+        """`x^{(i)}` is the i-th x, and `x^{(t+1)}` may be."""
+        if not self.latex or self.symbol != OPEN_GROUP or self.peek().text != "(":
+            return False
+        if (self.peek(3).text, self.peek(4).text) == (")", CLOSE_GROUP):
+            return True
+        is_step = (self.peek(4).text, self.peek(5).text, self.peek(6).text) == (
+            "1",
+            ")",
+            CLOSE_GROUP,
+        )
+        return is_step and self.takes("an index stands above")
 
     def application(self, head: Node) -> Apply:
         opening = self.advance()
@@ -282,18 +299,22 @@ class Expressions(Cursor):
         closers = {"(": ")]", "[": "])", "{": "}", OPEN_GROUP: CLOSE_GROUP}[opening.text]
         is_matrix, is_row = self.symbol == "matrix", self.at_row(opening)
         nodes, separators = self.separated()
-        inside = (opening.text == "{" and _pairs(nodes, separators)) or _joined(nodes, separators)
+        inside = (opening.text == "{" and notation.pairs(nodes, separators)) or notation.joined(
+            nodes, separators
+        )
         if opening.text == OPEN_GROUP and (infix := self.accept("over", "choose")):
             below = self.sum()
             is_fraction = infix.text == "over"
-            inside = _quotient(inside, below) if is_fraction else call("binomial", inside, below)
+            inside = (
+                notation.quotient(inside, below) if is_fraction else call("binomial", inside, below)
+            )
         is_list = isinstance(inside, Items) and not inside.brackets
         items = inside.items if isinstance(inside, Items) and is_list else (inside,)
         brackets = opening.text + self.close(opening, *closers[: 2 if len(items) == 2 else 1])
         is_row |= brackets == "[]" and isinstance(inside, Items) and not is_matrix
-        is_set = brackets == "{}" and not (self.latex and _is_compound(inside))
+        is_set = brackets == "{}" and not (self.latex and notation.is_compound(inside))
         if opening.text != OPEN_GROUP and (is_list or is_row or is_set):
-            return self.placed(from_list(items, brackets), opening.span)
+            return self.placed(notation.from_list(items, brackets), opening.span)
         return inside if inside.span else self.placed(inside, opening.span)
 
     def at_row(self, opening: Token) -> bool:
@@ -329,7 +350,7 @@ class Expressions(Cursor):
         return self.environment(token)
 
     def fraction(self, numerator: Node, denominator: Node) -> Node:
-        derivative = from_quotient(numerator, denominator)
+        derivative = notation.from_quotient(numerator, denominator)
         if derivative and derivative.body == Mul(()):
             return Derivative(self.term(), derivative.variables, derivative.partial)
         return derivative or Div(numerator, denominator)
@@ -343,11 +364,9 @@ class Expressions(Cursor):
         rows: list[list[Node]] = []
         while not self.accept("end"):
             rows.append([self.cell()])
-            while self.accept("&") or (
-                opening.text == "cases"
-                and self.symbol not in ("end", "\\\\")
-                and len(rows[-1]) == 1
-            ):
+            if opening.text == "cases" and self.symbol not in ("&", "end", "\\\\"):
+                rows[-1].append(self.cell())  # a condition after a mere comma
+            while self.accept("&"):
                 rows[-1].append(self.cell())
             if self.symbol != "end":
                 self.close(opening, "\\\\")
@@ -372,52 +391,14 @@ class Expressions(Cursor):
 
     def skip_filler(self) -> None:
         if self.token.text == "i" and self.peek().text == "f":
-            self.advance(), self.advance()
+            self.advance()
+            self.advance()
         elif self.token.kind == "text" and _BEFORE_CONDITION.fullmatch(self.token.text):
             self.advance()
 
     @abstractmethod
     def named(self) -> Node:
         """What starts with a name: the name itself, or an operator with its operand."""
-
-
-def sealed(node: Node) -> Node:
-    """Keep `(a(b))^2` from being taken for `a(b)^2`, should `a(b)` prove to be a product."""
-    return Mul((node,), span=node.span) if isinstance(node, Apply) else node
-
-
-def _joined(nodes: list[Node], separators: list[str]) -> Node:
-    """A bare list; where `|`, `;` or `:` divide it, a relation between lists."""
-    for i, sign in enumerate(separators):
-        if sign != ",":
-            limits.NESTING.enforce(sum(s != "," for s in separators), nodes[i].span)
-            left = _joined(nodes[: i + 1], separators[:i])
-            return Relation((left, _joined(nodes[i + 1 :], separators[i + 1 :])), (sign,))
-    return Items(tuple(nodes), "") if separators else nodes[0]
-
-
-def _is_named(node: Node) -> bool:
-    """Whether a bracket after `node` may hold arguments, as after `f`, `f_1`, `f'` or `f^*`."""
-    return bool(root_name(node))
-
-
-def _pairs(nodes: list[Node], separators: list[str]) -> Items | None:
-    """The entries of `{a: 1, b: 2}`."""
-    if len(nodes) < 4 or separators != [":", ","] * (len(nodes) // 2 - 1) + [":"]:
-        return None
-    pairs = zip(nodes[::2], nodes[1::2], strict=True)
-    return Items(tuple(Relation(pair, (":",)) for pair in pairs), "")
-
-
-def _is_compound(node: Node) -> bool:
-    """Whether braces around `node` alone are brackets, as in `2\\{a + b\\}`, and not a set."""
-    return isinstance(node, Add | Mul | Big | Log | Integral) or (
-        isinstance(node, Neg | Div) and not all(isinstance(c, Number) for c in node.children())
-    )
-
-
-def _quotient(numerator: Node, denominator: Node) -> Node:
-    return from_quotient(numerator, denominator) or Div(numerator, denominator)
 
 
 def _is_prime(node: Node) -> TypeGuard[Prime]:

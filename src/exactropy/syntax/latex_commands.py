@@ -99,7 +99,7 @@ _KNOWN = re.compile(
 )
 _AROUND_FUNCTION = re.compile(rf"(?!cost|logit|expo)[A-Za-z]{{0,3}}(?:{_FUNCTION})[A-Za-z]{{0,2}}")
 _WORD = re.compile(
-    r"(?=[A-Za-z]*[aeiouAEIOU])(?!abc|ijk|d.d)(?:[A-Z][a-z]{2}|[a-z]{4}|[a-z]{3}(?=\())[A-Za-z]*"
+    r"(?=[A-Za-z]{0,4}[aeiouAEIOU])(?!abc|ijk|d.d)(?:[A-Z][a-z]{2}|[a-z]{4}|[a-z]{3}(?=\())[A-Za-z]*"
 )
 
 

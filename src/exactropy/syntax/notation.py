@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from exactropy import limits
 from exactropy.syntax.build import INFINITY, add, multiply, relate
 from exactropy.syntax.tree import (
     Add,
@@ -12,11 +13,14 @@ from exactropy.syntax.tree import (
     Big,
     Cases,
     Derivative,
+    Div,
     Dots,
     Integral,
     Items,
+    Log,
     Mul,
     Name,
+    Neg,
     Node,
     Number,
     Power,
@@ -50,9 +54,9 @@ def from_call(node: Apply) -> Node:
         case "diff", (body, *variables) if variables:
             return Derivative(body, tuple(variables))
         case "piecewise", pieces:
-            pairs = [p.items for p in pieces if isinstance(p, Items) and len(p.items) == 2]
-            if len(pairs) == len(pieces):
-                return Cases(tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs))
+            cases = [p.items for p in pieces if isinstance(p, Items) and len(p.items) == 2]
+            if len(cases) == len(pieces):
+                return Cases(tuple(case[0] for case in cases), tuple(case[1] for case in cases))
     return node
 
 
@@ -77,6 +81,17 @@ def from_list(items: tuple[Node, ...], brackets: str) -> Node:
         if counts_up and cut >= len(items) - 2:
             return Range(items[0], last)
     return Items(items, brackets)
+
+
+def with_commas_at_dots(nodes: list[Node], separators: list[str]) -> tuple[list[Node], list[str]]:
+    """In a list, `x_1, x_2 ... x_n` has only left out the commas around its dots."""
+    items, between = nodes[:1], []
+    for separator, node in zip(separators, nodes[1:], strict=True):
+        factors = node.factors if separator == "," and isinstance(node, Mul) else ()
+        parts = factors if Dots() in factors and len(factors) <= 3 else (node,)
+        items += parts
+        between += [separator] * len(parts)
+    return items, between
 
 
 def _is_small(number: Number) -> bool:
@@ -123,6 +138,40 @@ def _factors(node: Node) -> list[Node]:
     if isinstance(node, Apply) and node.head == Name("d") and len(node.arguments) == 1:
         return [node.head, *node.arguments]
     return [node]
+
+
+def sealed(node: Node) -> Node:
+    """Keep `(a(b))^2` from being taken for `a(b)^2`, should `a(b)` prove to be a product."""
+    return Mul((node,), span=node.span) if isinstance(node, Apply) else node
+
+
+def joined(nodes: list[Node], separators: list[str]) -> Node:
+    """A bare list; where `|`, `;` or `:` divide it, a relation between lists."""
+    for i, sign in enumerate(separators):
+        if sign != ",":
+            limits.NESTING.enforce(sum(s != "," for s in separators), nodes[i].span)
+            left = joined(nodes[: i + 1], separators[:i])
+            return Relation((left, joined(nodes[i + 1 :], separators[i + 1 :])), (sign,))
+    return Items(tuple(nodes), "") if separators else nodes[0]
+
+
+def pairs(nodes: list[Node], separators: list[str]) -> Items | None:
+    """The entries of `{a: 1, b: 2}`."""
+    if len(nodes) < 4 or separators != [":", ","] * (len(nodes) // 2 - 1) + [":"]:
+        return None
+    entries = zip(nodes[::2], nodes[1::2], strict=True)
+    return Items(tuple(Relation(entry, (":",)) for entry in entries), "")
+
+
+def is_compound(node: Node) -> bool:
+    """Whether braces around `node` alone are brackets, as in `2\\{a + b\\}`, and not a set."""
+    return isinstance(node, Add | Mul | Big | Log | Integral) or (
+        isinstance(node, Neg | Div) and not all(isinstance(c, Number) for c in node.children())
+    )
+
+
+def quotient(numerator: Node, denominator: Node) -> Node:
+    return from_quotient(numerator, denominator) or Div(numerator, denominator)
 
 
 def resolve_products(node: Node, is_function: Callable[[Node], bool]) -> Node:

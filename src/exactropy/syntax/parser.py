@@ -8,9 +8,9 @@ from itertools import combinations
 
 from exactropy.errors import ParseError
 from exactropy.syntax.build import ONE, E, call
-from exactropy.syntax.cursor import Ambiguous, Reading
-from exactropy.syntax.expressions import BASED_LOG, BINDING_POWER, INTEGRALS, Expressions, sealed
+from exactropy.syntax.expressions import BASED_LOG, BINDING_POWER, INTEGRALS, Expressions
 from exactropy.syntax.lex_text import lex_text
+from exactropy.syntax.notation import sealed
 from exactropy.syntax.tokens import BIG_OPERATORS, CLOSE_GROUP, OPEN_GROUP, OPERATOR_NAMES, Token
 from exactropy.syntax.tree import (
     Add,
@@ -30,14 +30,13 @@ from exactropy.syntax.tree import (
 
 __all__ = ["BINDING_POWER", "parse", "readings"]
 
-_MOST_DOUBTS = 3
 _MOST_LIBERTIES = 2
 
 
 def parse(source: str, *, latex: bool | None = None) -> Node:
     """The tree of `source`, which is taken for LaTeX if it has a backslash or a dollar sign."""
     tokens, is_latex = _lex(source, latex)
-    return _Parser(source, tokens, Reading(), latex=is_latex).whole()
+    return _Parser(source, tokens, None, latex=is_latex).whole()
 
 
 def readings(source: str, *, latex: bool | None = None) -> list[Node]:
@@ -47,26 +46,13 @@ def readings(source: str, *, latex: bool | None = None) -> list[Node]:
     follows the documented rule. Most formulas have one.
     """
     tokens, is_latex = _lex(source, latex)
-    met: dict[str, None] = {}
-
-    def following(reading: Reading) -> list[Node]:
-        parser = _Parser(source, tokens, reading, latex=is_latex)
-        try:
-            node = parser.whole()
-        except Ambiguous:
-            if len(reading.choices) == _MOST_DOUBTS:
-                raise
-            ways = (reading._replace(choices=(*reading.choices, way)) for way in (True, False))
-            return [node for way in ways for node in following(way)]
-        met.update(parser.liberties_met)
-        return [node]
-
-    nodes = following(Reading())
-    sets = [c for size in range(_MOST_LIBERTIES) for c in combinations(met, size + 1)]
-    for liberties in sets:
-        with suppress(ParseError):
-            nodes += following(Reading(liberties=frozenset(liberties)))
-    return list(dict.fromkeys(nodes))
+    usual = _Parser(source, tokens, (), latex=is_latex)
+    nodes = [usual.whole()]
+    for size in range(1, _MOST_LIBERTIES + 1):
+        for liberties in combinations(usual.liberties_met, size):
+            with suppress(ParseError):
+                nodes.append(_Parser(source, tokens, liberties, latex=is_latex).whole())
+    return list(dict.fromkeys(nodes)) if nodes[1:] else nodes
 
 
 def _lex(source: str, latex: bool | None) -> tuple[list[Token], bool]:

@@ -81,6 +81,12 @@ _SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*(?=[(\[])")
 _RELATES = re.compile(r"[=<>≤≥∈]|\\(?:[lg]eq?|[lg]t|approx|in|neq?|forall|because)(?![a-z])")
 WORDY = re.compile(rf"{TEXT}|\\(?:eq)?ref|[{HAN}]|[A-Za-z]{{4,}}\\? [A-Za-z]{{3,}}")
 _ENDS_CLAUSE = re.compile(r"\s*(?:$|[,;.，。&]|\\\\|\\(?:q?quad|end|newline|tag|text)|\})")
+# What may take an event or a label as its argument, as P and an indicator do.
+_CALLED = re.compile(
+    rf"""(?:[A-Zpqfgh{HAN}]|[A-Za-z]{{2}}|\\(?!frac)[a-z]+\s*{GROUP})
+    (?:\s*(?:[_^]\s*(?:{GROUP}|\\?\w+)|'))*$""",
+    re.VERBOSE,
+)
 _LABEL = re.compile(r"\s*(?:[0-9]+(?:[.-][0-9]+)*|[a-f*]|i+|\\ast|\\star)\s*")
 _ARROWS = {"=>", "<=>", "since", "for", "exists", "and", "or"}
 
@@ -90,6 +96,11 @@ def atoms(snippet: Snippet) -> list[Atom]:
     while scanner.position < len(snippet.text):
         scanner.step()
     return scanner.atoms
+
+
+def _relates(text: str) -> bool:
+    """Whether `text` has a relation sign outside its scripts and calls."""
+    return bool(_RELATES.search(re.sub(rf"[_^]\s*{GROUP}|\w\([^()]*\)|\w\[[^\[\]]*\]", "", text)))
 
 
 class _Scanner:
@@ -205,16 +216,19 @@ class _Scanner:
             self.position = match.end()
             self.pending |= Break.COMMA if words else Break.SPACE
             return True
+        if words.startswith((",", "，", ";")):
+            words = words[1:].strip()
+            self.pending |= Break.COMMA
         lead = lead_of(words)
         if match["tag"] or (lead and not self.wants_operand) or self.is_remark(words, match.end()):
             return self.emit("words", words, match.end(), lead or "")
-        return self.emit("operand", match[0], match.end())
+        return self.emit("operand", re.sub(r"\{\s*[,，;]", "{", match[0], count=1), match.end())
 
     def is_remark(self, words: str, end: int) -> bool:
         """Whether `words` comment on the mathematics, and do not name a quantity within it."""
         if self.wants_operand:
             return False
-        if words.startswith(("(", "（", "[", ",", ")")) or words.endswith((":", "：")):
+        if words.startswith(("(", "（", "[", ")")) or words.endswith((":", "：")):
             return True
         following = self.text[end : end + 20].lstrip()
         sign = SIGN.match(following.lstrip("& "))
@@ -252,8 +266,8 @@ class _Scanner:
             return False
         if self.atoms and self.starts_clause and _LABEL.fullmatch(inside):
             return True
-        previous = self.atoms[-1].text.strip() if self.atoms else ""
-        is_apart = self.pending or self.starts_clause or self.last == "unit"
-        cannot_be_called = previous.isdigit() or previous.endswith(")")
-        has_words = WORDY.search(inside) and (self.starts_clause or cannot_be_called)
-        return bool(has_words or ((is_apart or cannot_be_called) and _RELATES.search(inside)))
+        previous = "".join(atom.text for atom in self.atoms[-6:])[-80:].rstrip()
+        if self.starts_clause or self.last == "unit" or previous[-1:].isdigit() or self.pending:
+            is_apart = self.starts_clause or not _CALLED.search(previous)
+            return is_apart and bool(WORDY.search(inside) or _relates(inside))
+        return not _CALLED.search(previous) and _relates(inside)

@@ -224,7 +224,10 @@ class _Layout:
     def _is_condition(self, draft: _Draft) -> bool:
         if self._mode in CONDITION_LEADS and (self._row or self._lead):
             return True
-        if not self._row or self._lead or self._mode == "s.t.":
+        signs = {sign.meaning for sign in draft.signs}
+        if self._provisos and signs == {"in"}:
+            return True
+        if not self._row or self._lead or (self._mode == "s.t." and signs != {"="}):
             return False
         return _is_range(draft.chain()) and not _is_range(self._row[0].chain())
 

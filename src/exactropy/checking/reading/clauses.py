@@ -115,4 +115,6 @@ def _is_dots(clause: Clause) -> bool:
 def _is_variable(clause: Clause) -> bool:
     """Whether what stands before any sign is no more than a letter with its scripts."""
     first = text_of(list(takewhile(lambda atom: atom.kind != "sign", clause)))
-    return not re.search(r"[(\[+-]|\\(?:sum|log|ln|frac|int)", re.sub(rf"[_^]{GROUP}", "", first))
+    return not re.search(
+        r"[\w}]\s*[(\[]|[+-]|\\(?:sum|log|ln|frac|int)", re.sub(rf"[_^]{GROUP}", "", first)
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from exactropy.checking.reading.source import FILLER
@@ -13,7 +13,7 @@ from exactropy.limits import Limit
 EXPANSION = Limit("the length of one macro's expansion", 100_000)
 ALL_EXPANSIONS = Limit("the length of all the expansions in a document", 5_000_000)
 
-_TOKEN = re.compile(r"\\[A-Za-z@]+|\\[^\n]|\n|#+[1-9]|[ \t]+|[^\\{}\[\]#*=\n \t]+|.")
+_TOKEN = re.compile(r"\\[A-Za-z@]+|\\[^\n]|\n|#+[1-9]|[ \t]+|\w+|.")
 # Documents restyle these; the reader needs them as they are.
 _KEPT = re.compile(
     r"""\\(?:(?:sub)*(?:section|paragraph)|chapter|part|item|begin|end|label|tag|left|right|text
@@ -31,6 +31,15 @@ class Macro(NamedTuple):
     parameters: tuple[list[str] | None, ...] = ()
     starred: bool = False
     endings: tuple[str, ...] = ()
+
+
+class _Use(NamedTuple):
+    """A macro in the author's own text, and how things stood when its expansion began."""
+
+    name: str
+    unread: int
+    written: int
+    spent: int
 
 
 def _tokens(text: str) -> list[str]:
@@ -120,31 +129,38 @@ class Macros:
             after_word = token[0] == "\\" and token[-1].isalpha()
         return "".join(output)
 
-    def _expanded(self, tokens: Tokens) -> Iterator[str]:
-        outermost, floor, start = "", len(tokens), 0
+    def _expanded(self, tokens: Tokens) -> list[str]:
+        output: list[str] = []
+        use = _Use("", len(tokens), 0, 0)
         while token := tokens.pop():
             if token[0] != "\\":
-                yield token
+                output.append(token)
             elif token in _DEFINERS:
                 _DEFINERS[token](self, tokens, token)
                 tokens.push([FILLER, f"\n{tokens.line}", FILLER])
             elif (name := self._name(token, tokens)) not in self._known:
-                yield token
+                output.append(token)
             else:
-                is_outermost = len(tokens) < floor
+                is_outermost = len(tokens) < use.unread
                 body = _substituted(self._known[name], tokens)
                 if is_outermost:
-                    outermost, floor, start = name, len(tokens), self._spent
+                    use = _Use(name, len(tokens), len(output), self._spent)
                 tokens.push([*body, f"\n{tokens.line}"])
-                self._spent += len(body) + 1
-                try:
-                    EXPANSION.enforce(self._spent - start)
-                    ALL_EXPANSIONS.enforce(self._spent)
-                except LimitExceeded as error:
-                    self.problems.append((tokens.line, f"{outermost} is not expanded: {error}"))
-                    self._known.pop(outermost, None)
-                    tokens.cut_to(floor)
-                    yield "\\unexpanded"
+                if not self._afford(len(body) + 1, use, tokens.line):
+                    tokens.cut_to(use.unread)
+                    output[use.written :] = [use.name, f"\n{tokens.line}"]
+        return output
+
+    def _afford(self, length: int, use: _Use, line: int) -> bool:
+        self._spent += length
+        try:
+            EXPANSION.enforce(self._spent - use.spent)
+            ALL_EXPANSIONS.enforce(self._spent)
+        except LimitExceeded as error:
+            self.problems.append((line, f"{use.name} is not expanded: {error}"))
+            self._known.pop(use.name, None)
+            return False
+        return True
 
     def _name(self, command: str, tokens: Tokens) -> str:
         """The command, or with its argument where it begins or ends an environment of ours."""

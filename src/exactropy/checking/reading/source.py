@@ -79,7 +79,7 @@ class Masks:
 
     def title(self, text: str) -> str:
         parts = self.reveal(text)
-        shown = (p if isinstance(p, str) else f"${p.text}$" for p in parts if _is_shown(p))
+        shown = (p if isinstance(p, str) else f"${p.text}$" for p in parts if is_shown(p))
         return " ".join("".join(shown).split())
 
 
@@ -96,7 +96,7 @@ class Lines:
         return self._place
 
 
-def _is_shown(part: Part) -> TypeGuard[str | Snippet]:
+def is_shown(part: Part) -> TypeGuard[str | Snippet]:
     return isinstance(part, str | Snippet)
 
 

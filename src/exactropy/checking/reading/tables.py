@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 
 from exactropy.checking.reading.document import Side, Table
+from exactropy.checking.reading.markup import undecorated
 from exactropy.checking.reading.sides import read_side
-from exactropy.checking.reading.source import FILLER, GROUP, Grid, Part, Snippet
+from exactropy.checking.reading.source import FILLER, GROUP, Grid, Part, Snippet, is_shown
 from exactropy.syntax.tree import Text
 
 _RULE = re.compile(
-    rf"""\\(?:hline|(?:top|mid|bottom)rule|hdashline|endhead|centering)(?![A-Za-z])
-    | \\(?:cline|cmidrule(?:\([lr]*\))?|rowcolor|cellcolor|multirow\s*{GROUP})\s*(?:{GROUP}|\*)""",
+    rf"""\\(?:hline|(?:top|mid|bottom)rule|hdashline|svhline|endhead|centering)(?![A-Za-z])
+    | \\(?:noalign|cline|cmidrule(?:\([lr]*\))?|rowcolor|cellcolor
+      |multirow\s*{GROUP})\s*(?:{GROUP}|\*)""",
     re.VERBOSE,
 )
 _SPAN = re.compile(rf"\\multicolumn\s*\{{([0-9]{{1,2}})\}}\s*{GROUP}\s*({GROUP})")
@@ -42,15 +44,13 @@ def ruled_array(snippet: Snippet) -> Grid | None:
 
 
 def read_table(grid: Grid) -> Table:
-    return Table(grid.place, tuple(tuple(map(_cell, row)) for row in grid.rows))
+    rows = (tuple(map(_cell, row)) for row in grid.rows)
+    return Table(grid.place, tuple(row for row in rows if any(cell.text for cell in row)))
 
 
 def _cell(parts: list[Part]) -> Side:
-    text = " ".join(
-        "".join(p if isinstance(p, str) else p.text for p in parts if isinstance(p, str | Snippet))
-        .strip()
-        .split()
-    )
+    shown = (undecorated(p.text) if isinstance(p, Snippet) else p for p in parts if is_shown(p))
+    text = " ".join("".join(shown).split())
     if not text:
         return Side("", problem="the cell is empty")
     words = " ".join(part for part in parts if isinstance(part, str))

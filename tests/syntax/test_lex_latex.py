@@ -1,0 +1,100 @@
+import pytest
+
+from exactropy.errors import LimitExceeded, ParseError
+from exactropy.syntax.parser import parse
+
+
+@pytest.mark.parametrize(
+    ("plain", "spellings"),
+    [
+        (
+            "KL(p||q)",
+            [
+                r"D_{KL}(p\|q)",
+                r"D_{K L} (p ‖ q)",
+                r"D_\mathrm{KL}(p \Vert q)",
+                r"D_{\text{KL}}(p \parallel q)",
+                r"\mathbb{KL}(p \vert\vert q)",
+                r"\text{KL}\left(p \,\middle\|\, q\right)",
+                r"\operatorname{KL}[p \mid\mid q]",
+                r"K L(p||q)",
+            ],
+        ),
+        (
+            "H(X|Y)",
+            [r"\mathbb{H}(X \mid Y)", "H(X ∣ Y)", r"\text{H}[X\vert{}Y]", r"{\rm H}(X{|}Y)"],
+        ),
+        ("I(X;Y)", ["I(X:Y)", "I（X；Y）", r"\mathrm{I}\big(\mathbf{X};\boldsymbol Y\big)"]),
+        ("H(X*Y)", ["H(XY)"]),
+        ("log(3)", [r"\log3", "log3", r"\log{3}", r"\text{log} 3", r"\log\{3\}", r"\log{}3"]),
+        (
+            "log2(3)",
+            [r"\log_23", r"\log_{2}3", r"\operatorname{lb}3", "log2(3)", r"\mathrm{log}_2 3"],
+        ),
+        ("log10(x)", [r"\log_10 x", r"\log_{10}x"]),
+        ("p*log(p)", ["plogp", r"p\ log\ p", r"p \cdot \log p", "𝑝 × log 𝑝"]),
+        ("Gain(D,A)", ["Gain(D,A)", r"\text{Gain}(D, A)", r"\operatorname{Gain}(D,A)"]),
+        ("1/2", [r"\frac12", r"\tfrac{1}{2}", r"{1 \over 2}", r"\nicefrac12"]),
+        ("1000", ["1{,}000", r"1\,000"]),
+        ("q''", ["q^{″}", r"q^{\prime\prime}", "q''"]),
+        ("sum_x p(x)", [r"\sum\limits_x^{} p(x)", r"\underset{x}{\sum} p(x)", r"\Sigma_x p(x)"]),
+        ("sum_{x, p > 0} p", [r"\sum_{\substack{x \\ p > 0}} p", r"{\sum_{x, p>0}} p"]),
+        (
+            "argmax_x f",
+            [r"\arg\max_x f", r"\mathop{argmax}\limits_x f", r"\underset{x}{\arg\,\max} f"],
+        ),
+        ("abs(𝒳)*abs(𝒴)", [r"|\mathcal X||{\cal Y}|", r"\lvert\mathscr{X}\rvert\,|\mathcal{Y}|"]),
+        (
+            "integral(f(x), x)",
+            [r"\int f(x)\,\mathrm{d}x", r"\int{f(x)\text{d}x}", r"\int dx\, f(x)"],
+        ),
+        ("a - b", ["a {-b}", "a − b"]),
+        ("P(X = 1)", [r"\Pr\{X=1\}", r"{\rm Prob}(X=1)", r"\mathbb P[X=1]"]),
+        ("x_i", ["x^{(i)}", "x_{i}"]),
+        ("[[1, 2], [3, 4]]", [r"\left[\begin{array}{cc} 1&2 \\ 3&4 \end{array}\right]"]),
+        (
+            "piecewise((1, x > 0), (0, otherwise))",
+            [
+                r"\begin{cases} 1, & \text{if } x>0; \\ 0 & \text{otherwise.} \end{cases}",
+                r"\begin{cases} 1, x>0 \\ 0, 其他 \end{cases}",
+            ],
+        ),
+    ],
+)
+def test_spellings_of_one_formula_give_one_tree(plain, spellings):
+    for latex in spellings:
+        assert parse(latex, latex=True) == parse(plain), latex
+
+
+@pytest.mark.parametrize("indicator", [r"\mathbb{1}(x)", r"\mathbf 1(x)"])
+def test_an_indicator_is_not_the_number_one(indicator):
+    assert parse(indicator).head.text == "𝟙"
+
+
+def test_sigma_with_no_index_stays_a_letter():
+    assert parse(r"\Sigma_1 x") == parse("Sigma_1*x")
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\frac{1}",
+        r"\unheard x",
+        "2^10",
+        r"\int \frac{dx}{x}",
+        r"\frac{\partial L}{x}",
+        r"\hat{}",
+        r"\underset{a}{b}",
+        r"\begin{tikzcd} a \end{tikzcd}",
+        r"\text{never closed",
+    ],
+)
+def test_what_cannot_be_read_whole_is_refused(latex):
+    with pytest.raises(ParseError):
+        parse(latex, latex=True)
+
+
+@pytest.mark.parametrize("opener", ["{", "(", r"\frac", r"\hat", r"\mathrm{", "x^{", r"\sqrt["])
+def test_endless_nesting_meets_the_limit(opener):
+    with pytest.raises((LimitExceeded, ParseError)):
+        parse(opener * 10_000 + "x" + "}" * 10_000 * opener.count("{"), latex=True)
