@@ -36,7 +36,9 @@ class MarkovChain:
 
     @cached_property
     def successors(self) -> list[list[int]]:
-        return [[j for j, weight in enumerate(row.weights) if weight] for row in self.transitions]
+        return [
+            [j for j, w in enumerate(row.weights) if _is_possible(w)] for row in self.transitions
+        ]
 
     @cached_property
     def closed_classes(self) -> list[list[int]]:
@@ -86,8 +88,7 @@ class MarkovChain:
             return []
         system = [[(i == j) - self.matrix[i][j] for i in states] for j in states]
         visits = solve(system, [[entering[j]] for j in states])
-        if visits is None:
-            raise Undecided("it could not be decided which transitions are possible")
+        assert visits, "the chain leaves these states in the end, so I - Q is invertible"
         return [count for (count,) in visits]
 
     def absorption(self, start: Any) -> Distribution:
@@ -124,6 +125,16 @@ class MarkovChain:
     def set_tree(self, states: Sequence[int]) -> Node:
         shown = [outcome_tree(self.states[i]) for i in states[:_MOST_SHOWN]]
         return Items((*shown, *[Dots()] * (len(states) > _MOST_SHOWN)), "{}")
+
+
+def _is_possible(weight: int | Value) -> bool:
+    sign = weight if isinstance(weight, int) else weight.compare(0)
+    if sign is None:
+        raise Undecided(
+            f"the chain's long run depends on whether the probability {weight!r} is 0",
+            hint="Give its parameters a range in which it is positive, such as 0 < p < 1.",
+        )
+    return sign > 0
 
 
 def _square(transitions: Channel) -> Channel:

@@ -54,7 +54,9 @@ def simplest(number: Scalar) -> Scalar:
     if not isinstance(number, Value):
         return fmpq(number)
     if number.is_symbolic:
-        number = Value(number.to_sympy().factor())
+        from exactropy.exact.simplification import oriented
+
+        number = Value(oriented(number.to_sympy().factor()))
     return number if number.is_symbolic else tidy(number)
 
 

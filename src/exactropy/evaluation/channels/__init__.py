@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.things import Thing
@@ -25,16 +26,12 @@ _HOMES = {
 }
 
 
-class _Deferred(NamedTuple):
-    module: str
-    name: str
-
-    def __call__(self, evaluator: Evaluator, node: Apply) -> Thing:
-        return getattr(import_module(f"{__name__}.{self.module}"), self.name.lower())(
-            evaluator, node
-        )
+def _deferred(module: str, name: str, evaluator: Evaluator, node: Apply) -> Thing:
+    return getattr(import_module(f"{__name__}.{module}"), name.lower())(evaluator, node)
 
 
 FUNCTIONS: dict[str, Builtin] = {
-    name: _Deferred(module, name) for module, names in _HOMES.items() for name in names.split()
+    name: partial(_deferred, module, name)
+    for module, names in _HOMES.items()
+    for name in names.split()
 }

@@ -82,7 +82,7 @@ def huffman(evaluator: Evaluator, node: Apply) -> Explained:
             [listing(brief(p.mass(c.weight)) for c in step.children), brief(p.mass(step.weight))]
             for step in merging.mergers(p, arity)
         )
-        steps = [_MERGING, table(_MERGERS, rows)] if len(p) > 1 else []
+        steps: list[Block] = [_MERGING, table(_MERGERS, rows)] if len(p) > 1 else []
         return Working(before=[*setup, *steps, _DEPTHS, _words(code, p, {})])
 
     return Explained(code, working)
@@ -120,7 +120,7 @@ def code_of(evaluator: Evaluator, node: Node, arity: int | None = None) -> Code:
 
 
 def lengths(evaluator: Evaluator, node: Apply) -> Array:
-    code = code_of(evaluator, *one_of(node, "code"))
+    code = code_of(evaluator, one_of(node, "code")[0])
     return Array(list(map(Value, code.lengths)))
 
 

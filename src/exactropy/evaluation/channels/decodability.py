@@ -59,6 +59,6 @@ def _words(words: Iterable[str], brackets: str = "()") -> Node:
 
 
 def uniquely_decodable(evaluator: Evaluator, node: Apply) -> Explained:
-    code = code_of(evaluator, *one_of(node, "code"))
+    code = code_of(evaluator, one_of(node, "code")[0])
     decision = Decision(decodability(list(code.words.values())))
     return Explained(decision, lambda: Working(before=list(decision.argument())))

@@ -125,7 +125,7 @@ def fidelity_of(evaluator: Evaluator, data: Sequence[Node]) -> Fidelity:
     with located(data[1].span):
         rows, _, labels = table_of(matrix.plain(), "the distortion matrix", missing=None)
         distortions = [list(map(Value, row)) for row in rows]
-        return Fidelity(p, distortions, labels or range(len(rows[0])))
+        return Fidelity.of(p, distortions, labels or range(len(rows[0])))
 
 
 def rate_distortion(evaluator: Evaluator, node: Apply) -> Explained:

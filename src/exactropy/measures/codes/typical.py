@@ -76,7 +76,7 @@ class TypicalSet:
         return math.prod(powers, start=kind.size)
 
     def probability_of(self, kinds: list[TypeClass]) -> Value:
-        whole = self.source.denominator**self.length
+        whole: int = self.source.denominator**self.length
         return Value(add_up(list(map(self._weight, kinds)))) / whole
 
     @property

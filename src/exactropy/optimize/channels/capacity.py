@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
 from exactropy.distributions.channel import Channel
@@ -16,11 +17,14 @@ from exactropy.limits import Limit
 from exactropy.measures.channels import mutual_information
 from exactropy.measures.shannon import kl_divergence
 from exactropy.optimize.channels.optimum import Estimate, Method, Optimum
+from exactropy.optimize.channels.ordering import is_at_most, no_closed_form
 from exactropy.optimize.channels.problems import CapacityProblem
 from exactropy.optimize.channels.square import square_optimum
 from exactropy.optimize.channels.symmetry import grouped, keys_of
 
 LETTERS = Limit("the number of distinct inputs or reproductions to optimise over", 1024)
+
+_MOST_CLASSES_TRIED = 4
 
 
 class Budget(NamedTuple):
@@ -35,7 +39,7 @@ def capacity(channel: Channel, budget: Budget | None = None) -> Optimum:
     letters = _useful_inputs(channel, excesses)
     LETTERS.enforce(len(letters))
     kept = Channel.trusted([channel.rows[x] for x in letters], range(len(letters)))
-    is_bound = any(Value(excesses[x]).compare(0) not in (-1, 0) for x in letters)
+    is_bound = not all(is_at_most(excesses[x], 0) for x in letters)
     problem = CapacityProblem(kept, [excesses[x] if is_bound else -1 for x in letters])
     return _solve(problem, is_bound).among(letters, channel.inputs)
 
@@ -49,37 +53,34 @@ def _excesses(channel: Channel, budget: Budget | None) -> list[Scalar]:
     if not all(cost.is_finite for cost in budget.costs):
         raise InputError("a cost is infinite", hint="Leave that input out of the matrix.")
     cheapest = minimum(*budget.costs)
-    order = budget.most.compare(cheapest)
-    if order is None:
+    if budget.most.compare(cheapest) == -1:
+        raise InputError(f"no input is within the budget: the cheapest costs {cheapest!r}")
+    if not any(is_at_most(cost, budget.most) for cost in budget.costs):
         hint = "State the range of each symbol."
         raise Undecided("it is not known whether any input is within the budget", hint=hint)
-    if order < 0:
-        raise InputError(f"no input is within the budget: the cheapest costs {cheapest!r}")
     return [scalar(cost - budget.most) if budget.most.is_finite else -1 for cost in budget.costs]
 
 
 def _useful_inputs(channel: Channel, excesses: Sequence[Scalar]) -> list[int]:
-    """The cheapest of each set of equal rows; and only the free ones, if nothing can be saved."""
-    signs = [Value(excess).compare(0) for excess in excesses]
+    """The cheapest of each set of equal rows; none over budget, unless another is under it."""
     alike = grouped(tuple(keys_of(row)) for row in channel)
     cheapest = sorted(min(group, key=lambda x: Value(excesses[x])) for group in alike)
-    return [x for x in cheapest if -1 in signs or signs[x] == 0]
+    if all(is_at_most(0, excess) for excess in excesses):
+        return [x for x in cheapest if not excesses[x]]
+    return cheapest
 
 
 def _solve(problem: CapacityProblem, is_bound: bool) -> Optimum:
     is_symbolic = problem.channel.is_symbolic or any(Value(e).is_symbolic for e in problem.excesses)
     free = CapacityProblem(problem.channel, [-1] * problem.size) if is_bound else problem
     if found := _without_search(free, is_symbolic):
-        order = _overrun(problem, found.certified_law()).compare(0) if is_bound else -1
-        if order in (-1, 0):
+        overrun = _overrun(problem, found.certified_law()) if is_bound else ZERO
+        if is_at_most(overrun, 0):
             return found
-        if order == 1 and problem.size == 2:
+        if problem.size == 2 and is_at_most(0, overrun):
             return _on_budget(problem)
     if is_symbolic:
-        raise Undecided(
-            "no closed form was found that holds throughout the range of the parameters",
-            hint="Narrow their range, or give them values to get certified digits.",
-        )
+        raise no_closed_form()
     from exactropy.optimize.channels.numerical import solve_numerically
 
     return solve_numerically(problem, partial(_suggested, problem))
@@ -92,8 +93,15 @@ def _without_search(problem: CapacityProblem, is_symbolic: bool) -> Optimum | No
         return Optimum(kl_divergence(row, output), uniform, Method.SYMMETRY)
     if problem.size > 2 and not is_symbolic:
         return None
-    found = square_optimum(problem, problem.classes)
+    guesses = (square_optimum(problem, used) for used in _supports(problem.classes))
+    found = next(filter(None, guesses), None)
     return found or (_if_optimal(problem, uniform) if is_symbolic else None)
+
+
+def _supports(classes: list[list[int]]) -> list[list[list[int]]]:
+    """All the classes, and then, if they are few, every smaller choice of them."""
+    sizes = range(len(classes) - 1, 1, -1) if len(classes) <= _MOST_CLASSES_TRIED else ()
+    return [classes, *(list(used) for size in sizes for used in combinations(classes, size))]
 
 
 def _on_budget(problem: CapacityProblem) -> Optimum:
@@ -119,7 +127,7 @@ def _suggested(problem: CapacityProblem, estimate: Estimate) -> Optimum | None:
         return found
     if not estimate.is_tight:
         found = square_optimum(problem, used)
-        is_within = found and _overrun(problem, found.certified_law()).compare(0) in (-1, 0)
+        is_within = found and is_at_most(_overrun(problem, found.certified_law()), 0)
         return found if is_within else None
     if len(used) == 2 and problem.excesses[used[0][0]] * problem.excesses[used[1][0]] < 0:
         return _if_optimal(problem, _spending_all(problem, *used))
@@ -132,12 +140,12 @@ def _overrun(problem: CapacityProblem, p: Distribution) -> Value:
 
 def _if_optimal(problem: CapacityProblem, p: Distribution) -> Optimum | None:
     """`p` is optimal if it is within budget, and the upper bound for some slope is I(p) itself."""
-    if _overrun(problem, p).compare(0) not in (-1, 0):
+    if not is_at_most(_overrun(problem, p), 0):
         return None
     output, nats = problem.channel.output(p), mutual_information(p, problem.channel)
     gains = [kl_divergence(row, output) - nats for row in problem.channel]
     pairs = list(zip(gains, problem.excesses, strict=True))
     slope = maximum(ZERO, *(gain / excess for gain, excess in pairs if excess > 0))
-    if slope.is_finite and all(gain.compare(slope * excess) in (-1, 0) for gain, excess in pairs):
+    if slope.is_finite and all(is_at_most(gain, slope * excess) for gain, excess in pairs):
         return Optimum(nats, p, Method.CONDITIONS, slope)
     return None

@@ -11,6 +11,7 @@ The weights are not normalised: the conditions fix their sum. Given balls, F enc
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -20,13 +21,10 @@ import numpy as np
 from exactropy.optimize.channels.arrays import Array, array, bordered, rounded, times, vector
 from exactropy.optimize.channels.problems import CapacityProblem, DistortionProblem, Problem
 
-_MOST_DOUBLINGS = 4000
-_BISECTIONS = 6
-
 
 class Conditions(Protocol):
     def start(self) -> Array:
-        """A positive point of the right scale."""
+        """A positive point, within the constraint, where the products x_i F_i are of one size."""
 
     def slacks(self, x: Array) -> Array:
         """F(x)."""
@@ -64,10 +62,14 @@ class _CapacityConditions:
         )
 
     def start(self) -> Array:
-        uniform = vector([1] * len(self.matrix) + [0]) / len(self.matrix)
-        divergences = -rounded(self.slacks(uniform))[:-1]
-        weights = uniform[:-1] * np.exp(divergences.mean())
-        return np.append(weights, divergences.max() / np.abs(self.excesses).max() / len(weights))
+        """Equal weights, but for the dear inputs to spend at most half of what the rest save."""
+        is_dear = self.excesses > 0
+        saved, spent = -self.excesses[~is_dear].sum(), self.excesses[is_dear].sum()
+        weights = np.where(is_dear, saved / (saved + 2 * spent), vector([1]))
+        p = rounded(weights / weights.sum())
+        *gaps, unspent = rounded(self.slacks(np.append(p, 0 * saved)))
+        gains = np.abs(p * gaps)
+        return np.append(p * np.exp(gains.sum()), gains.max() / unspent)
 
     def slacks(self, x: Array) -> Array:
         weights, slope = x[:-1], x[-1]
@@ -102,22 +104,9 @@ class _DistortionConditions:
         )
 
     def start(self) -> Array:
-        """Equal weights, and about the slope at which they spend all the distortion allowed."""
+        """Equal weights, and a slope that leaves half the allowance: s E d is at most ln(size)."""
         size = self.distortions.shape[1]
-        weights = vector([1] * size) / size
-        low = high = 1 / (self.distortions.max() + self.level[0])
-
-        def is_too_flat(slope: float) -> bool:
-            return bool(self.slacks(np.append(weights, slope))[-1] < 0)
-
-        for _ in range(_MOST_DOUBLINGS):
-            if not is_too_flat(high):
-                break
-            low, high = high, 2 * high
-        for _ in range(_BISECTIONS):
-            middle = (low + high) / 2
-            low, high = (middle, high) if is_too_flat(middle) else (low, middle)
-        return np.append(weights, high)
+        return np.append(vector([1] * size) / size, 2 * math.log(size + 1) / self.level)
 
     def _gains(self, x: Array) -> tuple[Array, Array]:
         """Q(y|x)/q(y), and the mean distortion of each source letter."""

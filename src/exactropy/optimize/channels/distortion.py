@@ -9,53 +9,56 @@ from itertools import accumulate
 
 from flint import fmpq
 
-from exactropy.distributions.channel import ENTRIES, Channel
+from exactropy.distributions.channel import Channel
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.masses import ordinal
 from exactropy.errors import InputError, Undecided
-from exactropy.exact.field import Scalar, dot, is_rational, scalar
+from exactropy.exact.field import Scalar, add_up, dot, is_rational, scalar
 from exactropy.exact.functions import exp, ln, maximum, minimum
 from exactropy.exact.matrices import identity_of, simplest
-from exactropy.exact.value import ONE, ZERO, Value, total
+from exactropy.exact.value import INFINITY, ONE, ZERO, Value, total
 from exactropy.measures.shannon import binary_entropy, entropy
 from exactropy.optimize.channels.capacity import LETTERS
 from exactropy.optimize.channels.optimum import Estimate, Method, Optimum, plain_fraction_near
+from exactropy.optimize.channels.ordering import is_at_most, no_closed_form
 from exactropy.optimize.channels.problems import DistortionProblem
 
 _LARGEST_EXPONENT = 1000
-_RANGE_HINT = "State the range of each symbol, or give it a value."
 
 
 @dataclass
 class Fidelity:
-    """A source with its distortions: a row for each letter, a column for each reproduction."""
+    """A source with its distortions: a row for each letter, a column for each reproduction.
+
+    None stands for an infinite distortion.
+    """
 
     source: Distribution
-    distortions: Sequence[Sequence[Value]]
+    distortions: Sequence[Sequence[Scalar | None]]
     reproductions: Sequence[Hashable]
 
-    def __post_init__(self) -> None:
-        if len(self.distortions) != len(self.source):
-            raise InputError(
-                f"the distortion matrix has {len(self.distortions)} rows "
-                f"for a source of {len(self.source)} letters"
-            )
-        for x, row in enumerate(self.distortions):
+    @staticmethod
+    def of(
+        source: Distribution, rows: Sequence[Sequence[Value]], reproductions: Sequence[Hashable]
+    ) -> Fidelity:
+        for x, row in enumerate(rows):
             if any(d.compare(0) == -1 for d in row):
                 raise InputError(f"the {ordinal(x)} row has a negative distortion")
             if not any(d.is_finite for d in row):
                 raise InputError(f"the {ordinal(x)} row has no finite distortion")
+        table = [[scalar(d) if d.is_finite else None for d in row] for row in rows]
+        return Fidelity(source, table, reproductions)
 
     @staticmethod
     def hamming(source: Distribution) -> Fidelity:
-        ENTRIES.enforce(len(source) ** 2)
+        LETTERS.enforce(len(source))
         places = range(len(source))
-        table = [[ZERO if x == y else ONE for y in places] for x in places]
-        return Fidelity(source, table, source.outcomes)
+        return Fidelity(source, [[int(x != y) for y in places] for x in places], source.outcomes)
 
     @cached_property
-    def floors(self) -> list[Value]:
-        return [minimum(*row) for row in self.distortions]
+    def floors(self) -> list[Scalar]:
+        finite = ([d for d in row if d is not None] for row in self.distortions)
+        return [min(row) if is_rational([row]) else minimum(*map(Value, row)) for row in finite]
 
     @cached_property
     def least(self) -> Value:
@@ -67,18 +70,21 @@ class Fidelity:
         """The mean distortion of always giving the same reproduction, for each one."""
         return [self._mean(column) for column in zip(*self.distortions, strict=True)]
 
-    def _mean(self, values: Sequence[Value]) -> Value:
-        return total(mass * d for mass, d in zip(self.source, values, strict=True) if mass)
+    def _mean(self, column: Sequence[Scalar | None]) -> Value:
+        pairs = [(w, d) for w, d in zip(self.source.weights, column, strict=True) if w]
+        if any(d is None for _, d in pairs):
+            return INFINITY
+        return Value(add_up([w * d for w, d in pairs])) / self.source.denominator
 
     def excesses(self, is_least: bool) -> list[list[Scalar | None]]:
         """Each row less its floor, with None for a reproduction that cannot be afforded at all."""
-        gaps = (
-            [d - low for d in row] for row, low in zip(self.distortions, self.floors, strict=True)
-        )
-        return [
-            [scalar(d) if d.is_finite and not (is_least and d) else None for d in row]
-            for row in gaps
-        ]
+
+        def excess(d: Scalar | None, floor: Scalar) -> Scalar | None:
+            gap = None if d is None else d - floor
+            return None if is_least and gap else scalar(gap) if isinstance(gap, Value) else gap
+
+        pairs = zip(self.distortions, self.floors, strict=True)
+        return [[excess(d, floor) for d in row] for row, floor in pairs]
 
     def test_channel(self, level: Value, optimum: Optimum) -> Channel:
         """The channel from letters to reproductions that has the least information at `level`."""
@@ -104,11 +110,12 @@ def rate_distortion(fidelity: Fidelity, level: Value) -> Optimum:
     if order == -1:
         raise InputError(f"no code has a mean distortion below {fidelity.least!r}")
     for y, constant in enumerate(fidelity.constants):
-        if level.compare(constant) in (0, 1):
+        if is_at_most(constant, level):
             certain = Optimum(ZERO, Distribution.uniform(1), Method.CONSTANT)
             return certain.among([y], fidelity.reproductions)
-    if order is None:
-        raise Undecided("it is not known whether this distortion can be met", hint=_RANGE_HINT)
+    if not is_at_most(fidelity.least, level):
+        hint = "State the range of each symbol."
+        raise Undecided("it is not known whether this distortion can be met", hint=hint)
     pairs = zip(fidelity.source, fidelity.excesses(is_least=order == 0), strict=True)
     rows = [row for mass, row in pairs if mass]
     letters = [
@@ -116,7 +123,7 @@ def rate_distortion(fidelity: Fidelity, level: Value) -> Optimum:
     ]
     LETTERS.enforce(len(letters))
     # At the least distortion, every reproduction left has no excess, and any allowance will do.
-    allowance = scalar(level - fidelity.least) if order else 1
+    allowance = 1 if order == 0 else scalar(level - fidelity.least)
     kept = [[row[y] for y in letters] for row in rows]
     problem = DistortionProblem(fidelity.source.on_support(), kept, allowance)
     return _solve(problem).among(letters, fidelity.reproductions)
@@ -127,10 +134,7 @@ def _solve(problem: DistortionProblem) -> Optimum:
         return found
     numbers = [*problem.source, problem.allowance, *(d for row in problem.excesses for d in row)]
     if any(isinstance(number, Value) and number.is_symbolic for number in numbers):
-        raise Undecided(
-            "no closed form was found that holds throughout the range of the parameters",
-            hint=_RANGE_HINT,
-        )
+        raise no_closed_form()
     from exactropy.optimize.channels.numerical import solve_numerically
 
     return solve_numerically(problem, partial(_suggested, problem))
@@ -175,7 +179,7 @@ def _hamming(problem: DistortionProblem) -> Optimum | None:
 def _water_level(masses: list[Value], share: Value) -> tuple[Value, list[int]] | None:
     """The level t with (k - 1) t + (the masses below t) = D, and the k letters not below it."""
     level = share / (len(masses) - 1)
-    if all(mass.compare(level) in (0, 1) for mass in masses):
+    if all(is_at_most(level, mass) for mass in masses):
         return level, list(range(len(masses)))
     if share.is_symbolic or any(mass.is_symbolic for mass in masses):
         return None

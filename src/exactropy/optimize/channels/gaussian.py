@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactropy.errors import InputError, Undecided
-from exactropy.exact.functions import ln, maximum
-from exactropy.exact.value import INFINITY, ONE, ZERO, Value, total
+from exactropy.exact.functions import ln, maximum, minimum
+from exactropy.exact.value import INFINITY, ZERO, Value, total
+from exactropy.optimize.channels.ordering import is_at_most
 
 
 class Filling(NamedTuple):
@@ -27,7 +28,7 @@ def water_filling(power: Value, noises: Sequence[Value]) -> Filling:
     active = list(range(len(noises)))
     while True:
         level = (power + total(noises[i] for i in active)) / len(active)
-        wet = [i for i in active if len(active) == 1 or _is_at_most(noises[i], level)]
+        wet = [i for i in active if len(active) == 1 or not _is_above(noises[i], level)]
         if wet == active:
             break
         active = wet
@@ -41,16 +42,16 @@ def reverse_water_filling(distortion: Value, variances: Sequence[Value]) -> Fill
     _require(distortion, "the distortion")
     for variance in variances:
         _require(variance, "a variance")
-    if len(variances) == 1 and distortion.compare(variances[0]) is None:
-        nats = ln(maximum(ONE, variances[0] / distortion)) / 2
-        return Filling(nats, distortion, [-maximum(-distortion, -variances[0])], [0])
-    if _is_at_most(total(variances), distortion):
+    if len(variances) == 1 and (distortion.is_symbolic or variances[0].is_symbolic) and distortion:
+        error = minimum(distortion, variances[0])
+        return Filling(ln(variances[0] / error) / 2 if error else ZERO, error, [error], [0])
+    if not _is_above(total(variances), distortion):
         return Filling(ZERO, maximum(*variances), list(variances), [])
     active = list(range(len(variances)))
     while True:
         lost = total(variance for i, variance in enumerate(variances) if i not in active)
         level = (distortion - lost) / len(active)
-        above = [i for i in active if not _is_at_most(variances[i], level)]
+        above = [i for i in active if _is_above(variances[i], level)]
         if above == active:
             break
         active = above
@@ -66,11 +67,13 @@ def _require(value: Value, what: str, *, may_be_zero: bool = True) -> None:
         raise InputError(f"{what} must be finite and {wanted}, not {value!r}")
 
 
-def _is_at_most(value: Value, bound: Value) -> bool:
-    order = value.compare(bound)
-    if order is None:
-        raise Undecided(
-            f"the answer depends on whether {value!r} is below {bound!r}",
-            hint="State a range for each symbol that settles it.",
-        )
-    return order <= 0
+def _is_above(value: Value, bound: Value) -> bool:
+    """Where the two may be equal, either answer leads to the same result."""
+    if is_at_most(value, bound):
+        return False
+    if is_at_most(bound, value):
+        return True
+    raise Undecided(
+        f"the answer depends on whether {value!r} is above {bound!r}",
+        hint="State a range for each symbol that settles it.",
+    )

@@ -17,9 +17,12 @@ from exactropy.optimize.channels.interior import search
 from exactropy.optimize.channels.optimum import Estimate, Method, Optimum
 from exactropy.optimize.channels.problems import Bounds, Problem
 from exactropy.optimize.channels.support import SupportSystem, certified_optimum
+from exactropy.optimize.channels.ties import vertex
 from exactropy.optimize.krawczyk import Root
 from exactropy.optimize.newton import Vector, midpoints
 from exactropy.optimize.progress import report
+
+ClosedForm = Callable[[Estimate], Optimum | None]
 
 _SEARCH_BITS = (FLOAT_BITS, 192, 768, 3072)
 _LEAST_PROOF_BITS = 128
@@ -28,17 +31,24 @@ _GUARD_BITS = 24
 _WORK_FOR_SUPPORT, _WORK_FOR_DIGITS = 10**9, 2 * 10**10
 
 
-def solve_numerically(
-    problem: Problem, closed_form: Callable[[Estimate], Optimum | None]
-) -> Optimum:
+def solve_numerically(problem: Problem, closed_form: ClosedForm) -> Optimum:
     for bits, estimate in _estimates(problem):
         with precision(max(bits, _LEAST_PROOF_BITS)):
-            if found := closed_form(estimate):
+            if found := _proved(problem, estimate, closed_form):
                 return found
-            report("Certifying the optimum")
-            if proof := certified_optimum(problem, estimate):
-                return Refinement(problem, proof).optimum()
+            if (corner := vertex(problem, estimate)) and (
+                found := _proved(problem, corner, closed_form)
+            ):
+                return found
     return Refinement(problem, None).optimum()
+
+
+def _proved(problem: Problem, estimate: Estimate, closed_form: ClosedForm) -> Optimum | None:
+    if found := closed_form(estimate):
+        return found
+    report("Certifying the optimum")
+    proof = certified_optimum(problem, estimate)
+    return Refinement(problem, proof).optimum() if proof else None
 
 
 def _estimates(problem: Problem) -> Iterator[tuple[int, Estimate]]:

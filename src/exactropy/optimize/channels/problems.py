@@ -15,8 +15,8 @@ from flint import arb, arb_mat
 from exactropy.distributions.channel import Channel
 from exactropy.distributions.finite import Distribution
 from exactropy.exact.field import Scalar, ball, dot
-from exactropy.exact.matrices import identity_of
-from exactropy.exact.value import Value
+from exactropy.exact.matrices import identity_of, simplest
+from exactropy.exact.value import Value, total
 from exactropy.measures.shannon import entropy
 from exactropy.optimize.channels.symmetry import alike_rows, keys_of
 from exactropy.optimize.newton import Vector, column
@@ -56,6 +56,10 @@ class CapacityProblem:
         """Groups of inputs that some optimum uses equally."""
         keys = list(map(keys_of, self.channel))
         return alike_rows(keys, list(map(identity_of, self.excesses)), [0] * len(keys[0]))
+
+    def mean_row(self, inputs: list[int]) -> list[Scalar]:
+        columns = zip(*(self.channel.rows[x] for x in inputs), strict=True)
+        return [simplest(total(entries) / len(inputs)) for entries in columns]
 
     def divergences(self, p: Vector) -> Vector:
         """KL(W_x || p W) for each input x; not finite if x reaches an output that p does not."""

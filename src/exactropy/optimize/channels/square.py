@@ -9,7 +9,7 @@ Classes of alike inputs count as one input, and proportional columns as one outp
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -21,6 +21,7 @@ from exactropy.exact.matrices import UNKNOWNS, identity_of, inverse, simplest
 from exactropy.exact.operation import Operation
 from exactropy.exact.value import ZERO, Value, product, total
 from exactropy.optimize.channels.optimum import Method, Optimum
+from exactropy.optimize.channels.ordering import is_at_most
 from exactropy.optimize.channels.problems import CapacityProblem
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def square_optimum(problem: CapacityProblem, used: list[list[int]]) -> Optimum |
     if len(used) ** 2 > _MOST_LOGS:
         return None
     rows = [list(map(scalar, problem.channel.rows[group[0]])) for group in used]
-    means = [_mean([problem.channel.rows[x] for x in group]) for group in used]
+    means = list(map(problem.mean_row, used))
     kinds = _proportional_columns(means)
     is_small = problem.channel.is_rational or len(used) <= UNKNOWNS.most
     if len(kinds) != len(used) or not is_small:
@@ -69,9 +70,10 @@ def _optimum(
 ) -> Optimum | None:
     whole = total(scaled)
     weights = [dot(scaled, column) for column in zip(*inverted, strict=True)]
-    # With two inputs, each optimal mass lies between 1/e and 1 - 1/e (Majani and Rumsey 1991).
-    if problem.size > 2 and any(weight.compare(0) not in (0, 1) for weight in weights):
-        return None
+    is_full = len(used) == len(problem.classes)
+    for group, weight in zip(used, weights, strict=True):
+        if not ((is_full and _is_apart(problem, group[0])) or is_at_most(0, weight)):
+            return None
     masses = {
         x: weight / whole / len(group)
         for group, weight in zip(used, weights, strict=True)
@@ -81,8 +83,15 @@ def _optimum(
     return Optimum(ln(whole), p, Method.SQUARE, scaled_outputs=scaled)
 
 
-def _mean(rows: Sequence[Distribution]) -> list[Scalar]:
-    return [simplest(total(column) / len(rows)) for column in zip(*rows, strict=True)]
+def _is_apart(problem: CapacityProblem, x: int) -> bool:
+    """Whether `x` is in a channel of at most two inputs that shares no output with the rest.
+
+    Its optimal mass is then positive: every such part of a channel is used, and of two inputs
+    each gets at least 1/e (Majani and Rumsey 1991).
+    """
+    reach = [{y for y, weight in enumerate(row.weights) if weight} for row in problem.channel]
+    outputs = set().union(*(other for other in reach if other & reach[x]))
+    return sum(bool(other & outputs) for other in reach) <= 2
 
 
 def _proportional_columns(rows: Matrix) -> list[list[int]]:
@@ -140,4 +149,4 @@ def _is_no_better(problem: CapacityProblem, x: int, levels: dict[int, Logs]) -> 
     if not row.keys() <= levels.keys():
         return False
     mean_level = _sum(_collected((w * c, a) for y, w in row.items() for c, a in levels[y]))
-    return (problem.entropies[x] + mean_level).compare(0) in (0, 1)
+    return is_at_most(-mean_level, problem.entropies[x])

@@ -1,4 +1,4 @@
-"""A proof of where the optimum is: equations on its support, strict inequalities off it."""
+"""A proof of where the optimum is: equations on its support, inequalities off it."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from exactropy.optimize.channels.arrays import Array
 from exactropy.optimize.channels.conditions import Conditions, conditions_of
 from exactropy.optimize.channels.optimum import Estimate
 from exactropy.optimize.channels.problems import Problem
+from exactropy.optimize.channels.ties import is_tied
 from exactropy.optimize.krawczyk import Root, certify
 from exactropy.optimize.newton import Vector, find_zero
 
@@ -71,9 +72,9 @@ def certified_optimum(problem: Problem, estimate: Estimate) -> tuple[SupportSyst
         if root is None:
             return None
         logs = root.enclosure(ctx.prec * 3 // 4)
-        unused = [group for group in groups if group not in used]
         slacks = everywhere.slacks(system.point(logs))
-        if all(slacks[group[0]] > 0 for group in unused):
+        unused = [group for group in groups if group not in used and not slacks[group[0]] > 0]
+        if all(slacks[group[0]].contains(0) and is_tied(problem, group, used) for group in unused):
             return system, root
         slacks = everywhere.slacks(system.point(logs, _NEGLIGIBLE))
         worst = min(unused, key=lambda group: slacks[group[0]].mid())
