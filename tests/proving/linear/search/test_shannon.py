@@ -9,6 +9,7 @@ from exactropy.proving.linear.problem import DENIAL, Case, Constraint
 from exactropy.proving.linear.search.pools import elemental_inequalities
 from exactropy.proving.linear.search.program import Gap
 from exactropy.proving.linear.search.shannon import quick_contradiction, settle
+from exactropy.proving.linear.search.symmetry import symmetric_contradiction
 from exactropy.proving.linear.verifier import verify
 
 
@@ -44,6 +45,17 @@ def test_hans_inequality_between_halves_needs_no_complete_program():
 
     case = denying(combine(mean_entropy_per_variable(4, 1) + mean_entropy_per_variable(5, -1)), 8)
     verify(case, quick_contradiction(case))
+
+
+@pytest.mark.parametrize("classes", [[0b111111], [0b000111, 0b111000], [0b1, 0b110, 0b111000]])
+def test_a_symmetric_claim_is_proved_by_an_average_over_orbits(classes):
+    def orbit(quantity):
+        return tuple((part & group).bit_count() for part in quantity for group in classes)
+
+    everyone = [*elemental(6), *(q._replace(left=q.right, right=q.left) for q in elemental(6))]
+    chosen = set(map(orbit, [everyone[0], *random.Random(0).sample(everyone, 3)]))
+    case = denying(combine((1, q.form()) for q in everyone if orbit(q) in chosen), 6)
+    verify(case, symmetric_contradiction(case))
 
 
 def test_a_claim_outside_the_shannon_cone_is_known_to_be_unless_it_is_too_large():

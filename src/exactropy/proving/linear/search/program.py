@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
@@ -64,15 +64,20 @@ class _Column(NamedTuple):
 
 
 class Program:
-    """Which combinations of a case's constraints and a pool of quantities are contradictions."""
+    """Which combinations of a case's constraints and a pool of quantities are contradictions.
 
-    def __init__(self, case: Case, pool: Iterable[Information]) -> None:
+    With `fold`, terms need to cancel only after it has been applied to them.
+    """
+
+    def __init__(
+        self, case: Case, pool: Iterable[Information], fold: Callable[[Form], Form] | None = None
+    ) -> None:
         self._columns = [
             *_constraint_columns(case.constraints),
             *_quantity_columns(case, pool),
             _Column({CONSTANT: 1, _STRICT: 1}, None),
         ]
-        self._forms = [column.form for column in self._columns]
+        self._forms = [fold(column.form) if fold else column.form for column in self._columns]
 
     def contradiction(self) -> Contradiction | None:
         """A contradiction of small total weight, if floats can find one."""

@@ -11,8 +11,11 @@ from exactropy.proving.linear.search.pools import (
     within,
 )
 from exactropy.proving.linear.search.program import Gap, Program
+from exactropy.proving.linear.search.symmetry import symmetric_contradiction
 from exactropy.proving.linear.verifier import Contradiction
 
+# An averaged proof is long, so it is used only where the complete program would be slow.
+_SYMMETRY_FROM_BLOCKS = 9
 _MOST_SETS_TO_SHORTEN = 40
 
 
@@ -20,7 +23,10 @@ def quick_contradiction(case: Case) -> Contradiction | None:
     if proof := _at_sight(case):
         return proof
     programs = (Program(case, pool) for pool in partial_pools(case))
-    return next(filter(None, (program.contradiction() for program in programs)), None)
+    proof = next(filter(None, (program.contradiction() for program in programs)), None)
+    if proof or len(complete_blocks(case)) < _SYMMETRY_FROM_BLOCKS:
+        return proof
+    return symmetric_contradiction(case)
 
 
 def settle(case: Case, most_blocks: int) -> Contradiction | Gap:
