@@ -1,5 +1,34 @@
 from .api.answer import Answer as Answer
+from .api.channels import (
+    Capacity as Capacity,
+    RateDistortion as RateDistortion,
+    capacity as capacity,
+    channel_information as channel_information,
+    distortion_range as distortion_range,
+    entropy_rate as entropy_rate,
+    entropy_rate_bounds as entropy_rate_bounds,
+    gaussian_capacity as gaussian_capacity,
+    gaussian_rate_distortion as gaussian_rate_distortion,
+    rate_distortion as rate_distortion,
+    reverse_water_filling as reverse_water_filling,
+    stationary_distribution as stationary_distribution,
+    water_filling as water_filling,
+)
 from .api.check import Report as Report, check as check
+from .api.codes import (
+    SourceCode as SourceCode,
+    arithmetic_code as arithmetic_code,
+    arithmetic_interval as arithmetic_interval,
+    expected_length as expected_length,
+    huffman_code as huffman_code,
+    kraft_sum as kraft_sum,
+    redundancy as redundancy,
+    shannon_code as shannon_code,
+    shannon_fano_elias_code as shannon_fano_elias_code,
+    typical_probability as typical_probability,
+    typical_size as typical_size,
+    uniquely_decodable as uniquely_decodable,
+)
 from .api.conditional import (
     ConditionalModel as ConditionalModel,
     conditional_maxent as conditional_maxent,
@@ -49,6 +78,7 @@ from .api.plots import (
     plot_binary_cross_entropy as plot_binary_cross_entropy,
     plot_curve as plot_curve,
     plot_information_diagram as plot_information_diagram,
+    plot_rate_distortion as plot_rate_distortion,
     plot_simplex as plot_simplex,
 )
 from .api.proofs import (
@@ -64,6 +94,7 @@ from .api.reference.fixtures import (
     reference as reference,
 )
 from .api.results import Listing as Listing, Result as Result, Truth as Truth
+from .distributions.channel import Channel as Channel
 from .distributions.finite import Distribution as Distribution
 from .distributions.joint import Joint as Joint
 from .errors import (

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+from exactropy.api.channels import distortion_range, rate_distortion
 from exactropy.api.evaluation import BaseLike, Given, scope
 from exactropy.api.maxent_solution import MaximumEntropy
 from exactropy.api.measures import (
@@ -34,7 +35,7 @@ from exactropy.syntax.derivation import Language
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Name, Node
 
-_POINTS = 400
+_POINTS, _RATE_POINTS = 400, 60
 _CHINESE = {
     "probability": "概率",
     "entropy": "熵",
@@ -44,7 +45,8 @@ _CHINESE = {
     "nats": "纳特",
     "hartleys": "哈特莱",
     "information": "信息量",
-    "rate": "速率",
+    "rate": "码率",
+    "distortion": "失真",
 }
 
 
@@ -154,6 +156,21 @@ def plot_binary_cross_entropy(p: ValueLike, *, base: BaseLike = 2, lang: Languag
         (typeset(q), _words("cross entropy", lang, unit)),
         [_mark(q, Value(p), call("H", Name("p"), q), unit.of_nats(shannon.entropy(truth)))],
         typeset(relate(Name("p"), "=", shown(Value(p)))),
+    )
+
+
+def plot_rate_distortion(
+    p: Any, distortion: Any = None, *, base: BaseLike = 2, lang: Language = "en"
+) -> Plot:
+    """R(D) of a finite source, for a matrix with a row for each letter, or else for Hamming's."""
+    least, most = distortion_range(p, distortion)
+    if not (levels := _evenly(least, most, _RATE_POINTS)):
+        raise InputError("the rate does not fall to 0 over a finite range of distortions")
+    rates = [rate_distortion(p, level, distortion=distortion, base=base) for level in levels]
+    return charts.curves(
+        [float(level) for level in levels],
+        {"": [float(rate) for rate in rates]},
+        (f"{_words('distortion', lang)} $D$", f"$R(D)$, {_words('rate', lang, Base(base))}"),
     )
 
 

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
 
 import click
 
@@ -57,6 +58,8 @@ def run(arguments: list[str]) -> int:
         return Status.BAD_INPUT
     except Undecided as error:
         click.echo(f"undecided: {error}", err=True)
+        if "--format=json" in arguments or ("--format", "json") in pairwise(arguments):
+            click.echo(_undecided_json(error))
         return Status.UNDECIDED
     except (click.Abort, KeyboardInterrupt):
         return Status.INTERRUPTED
@@ -66,6 +69,13 @@ def run(arguments: list[str]) -> int:
         if os.environ.get("EXACTROPY_DEBUG"):
             raise
         return Status.FAULT
+
+
+def _undecided_json(error: Undecided) -> str:
+    import json
+
+    nothing = dict.fromkeys(["exact", "latex", "decimal"])
+    return json.dumps({"status": "unknown", "reason": error.cause, **nothing}, ensure_ascii=False)
 
 
 def main() -> None:

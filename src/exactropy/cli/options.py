@@ -60,7 +60,8 @@ let_option = click.option(
     "--let",
     multiple=True,
     metavar="NAME=...",
-    help='Define a name: "p=(1/2,1/2)", "X,Y=[[1/8,1/8],[1/4,1/2]]", "f(t)=t^2", "p=@file.csv".',
+    help='Define a name: "p=(1/2,1/2)", "X,Y=[[1/8,1/8],[1/4,1/2]]", "f(t)=t^2", "p=@file.csv";'
+    ' or a symbol by its range: "0 < p < 1".',
 )
 steps_option = click.option("--steps", is_flag=True, help="Show the derivation.")
 output_option = click.option(

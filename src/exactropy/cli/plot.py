@@ -91,3 +91,16 @@ def diagram(variables: tuple[str, ...], let: tuple[str, ...], **style: Any) -> P
     from exactropy.api.evaluation import joint_of
 
     return ex.plot_information_diagram(joint_of(",".join(variables), *let), **style)
+
+
+@_figure
+@click.argument("source")
+@click.argument("distortion", required=False)
+@options.let_option
+@options.base_option
+def rate_distortion(
+    source: str, distortion: str | None, let: tuple[str, ...], **style: Any
+) -> Plot:
+    """R(D) of a source, for a distortion matrix or else for Hamming's."""
+    matrix = distortion and ex.evaluate(distortion, *let)
+    return ex.plot_rate_distortion(ex.evaluate(source, *let), matrix, **style)

@@ -168,10 +168,10 @@ class Distribution(Law):
 
     def grouped(self, keys: Iterable[Hashable]) -> tuple[Weights, tuple[Hashable, ...]]:
         """The weights added up by key, one key for each outcome, and the distinct keys."""
-        groups: dict[Hashable, list[Any]] = {}
+        sums: dict[Hashable, Any] = {}
         for key, weight in zip(keys, self.weights, strict=True):
-            groups.setdefault(key, []).append(weight)
-        return [sum_of(group) for group in groups.values()], tuple(groups)
+            sums[key] = sums[key] + weight if key in sums else weight
+        return list(sums.values()), tuple(sums)
 
     def map(self, function: Callable[[Any], Hashable]) -> Distribution:
         """The distribution of `function(outcome)`."""

@@ -105,6 +105,8 @@ class Joint(Distribution):
 
     def projection(self, places: Sequence[int]) -> Distribution:
         """The distribution of the variables at `places`: of tuples, unless there is just one."""
+        if len(places) > 1 and list(places) == list(range(len(self.variables))):
+            return Distribution.from_weights(self.weights, self.outcomes, self.denominator)
         pick = itemgetter(*places) if places else lambda _: ()
         return Distribution.from_weights(*self.grouped(map(pick, self.outcomes)), self.denominator)
 
@@ -194,4 +196,4 @@ def _cells(table: Any) -> tuple[list[Any], list[tuple[Hashable, ...]]]:
 
 
 def is_nested(entry: Any) -> bool:
-    return not isinstance(entry, str) and isinstance(entry, Iterable)
+    return not isinstance(entry, int | float | str) and isinstance(entry, Iterable)

@@ -11,6 +11,7 @@ from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.summation import terms
 from exactropy.evaluation.things import Thing
 from exactropy.exact.certify import as_rational
+from exactropy.exact.value import Value
 from exactropy.syntax import tree
 from exactropy.syntax.build import ZERO, add, call, divide, multiply, negate
 from exactropy.syntax.derivation import Phrase, Step
@@ -25,6 +26,7 @@ SUBSTITUTION = Phrase("substitute", "代入")
 SUBSTITUTION_WITH_ZEROS = Phrase("substitute; zero masses add nothing", "代入；零概率项不计")
 TERM_BY_TERM = Phrase("term by term", "逐项计算")
 
+_LARGEST = 60
 _X = tree.Name("x")
 
 
@@ -40,10 +42,17 @@ def expanded(
     inner = Evaluator(evaluator.base, things)
     formula = with_base(inner.resolved(parse(definition)), evaluator)
     steps = _definition(formula, meanings, is_labelled=any(p.is_labelled for p in laws))
-    if any(len(p) > MOST_TERMS for p in laws):
+    if not all(map(is_writable, things.values())):
         return steps
     has_zeros = not all(weight for p in laws for weight in p.weights)
     return steps + worked_out(evaluator, _substituted(inner, formula), has_zeros)
+
+
+def is_writable(thing: Thing) -> bool:
+    """Whether a number, or all the masses of a distribution, can be substituted exactly."""
+    if isinstance(thing, Distribution):
+        return len(thing) <= MOST_TERMS and (thing.is_rational or all(map(is_writable, thing)))
+    return not isinstance(thing, Value) or (thing.form.is_closed and thing.form.size < _LARGEST)
 
 
 def _definition(

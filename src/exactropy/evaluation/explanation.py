@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint, variable_tree
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.expansion import MOST_TERMS, SUBSTITUTION, with_base
-from exactropy.evaluation.things import Array, Function, RandomVariable, Thing, tree_of_thing
-from exactropy.exact.value import Value
+from exactropy.evaluation.things import (
+    Array,
+    Function,
+    RandomVariable,
+    Thing,
+    Working,
+    tree_of_thing,
+)
+from exactropy.exact.value import DEFAULT_DIGITS, Value
 from exactropy.syntax import tree
 from exactropy.syntax.build import relate
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
@@ -32,12 +38,17 @@ _COLLECT = Phrase("collect", "合并")
 
 
 def derivation(evaluator: Evaluator, node: Node, thing: Thing, digits: int) -> Derivation:
+    calls = {call: found for call, found in evaluator.explained.items() if call != node}
     blocks = setup(evaluator, node)
-    if node not in evaluator.explained:
-        return Derivation((*blocks, *_compound(evaluator, node, thing, digits)))
-    working = evaluator.explained[node].working()
-    steps = [*working.steps, *_result(evaluator, node, thing, digits, _COLLECT)]
-    return Derivation((*blocks, *working.before, _chain(node, steps), *working.notes))
+    for call, found in calls.items():
+        blocks += _worked(call, found.working(), _closed_steps(found.thing))
+    if node in evaluator.explained:
+        working = evaluator.explained[node].working()
+    else:
+        values = {call: _closed_form(found.thing) or call for call, found in calls.items()}
+        substituted = with_base(node.substitute(values), evaluator)
+        working = Working([Step("=", substituted, SUBSTITUTION)] * bool(calls))
+    return Derivation((*blocks, *_worked(node, working, _result(evaluator, node, thing, digits))))
 
 
 def summary(evaluator: Evaluator, node: Node, thing: Thing, digits: int) -> Derivation:
@@ -51,22 +62,10 @@ def summary(evaluator: Evaluator, node: Node, thing: Thing, digits: int) -> Deri
     return Derivation((_chain(node, _result(evaluator, node, thing, digits)), *notes))
 
 
-def workings(evaluator: Evaluator) -> Iterator[Block]:
-    """A chain for each call that can show its working, innermost first."""
-    for call, explained in evaluator.explained.items():
-        working = explained.working()
-        closed = _closed_form(explained.thing)
-        steps = [*working.steps, *([Step("=", closed, _COLLECT)] if closed else [])]
-        yield from (*working.before, *[_chain(call, steps)] * bool(steps), *working.notes)
-
-
-def _compound(evaluator: Evaluator, node: Node, thing: Thing, digits: int) -> Iterator[Block]:
-    yield from workings(evaluator)
-    values = {
-        call: _closed_form(found.thing) or call for call, found in evaluator.explained.items()
-    }
-    steps = [Step("=", with_base(node.substitute(values), evaluator), SUBSTITUTION)] * bool(values)
-    yield _chain(node, steps + _result(evaluator, node, thing, digits, _COLLECT))
+def _worked(node: Node, working: Working, result: list[Step]) -> list[Block]:
+    if working.steps and result and result[0].sign == "=":
+        result = [replace(result[0], reason=_COLLECT), *result[1:]]
+    return [*working.before, _chain(node, [*working.steps, *result]), *working.notes]
 
 
 def _chain(start: Node, steps: list[Step]) -> Chain:
@@ -81,23 +80,46 @@ def _chain(start: Node, steps: list[Step]) -> Chain:
     return Chain(start, tuple(kept))
 
 
+def _numbers(thing: Thing) -> list[Value]:
+    if isinstance(thing, Array | Distribution):
+        return [number for entry in thing for number in _numbers(entry)]
+    return [thing] if isinstance(thing, Value) else []
+
+
 def _closed_form(thing: Thing) -> Node | None:
-    if not isinstance(thing, Value):
-        return tree_of_thing(thing)
-    return thing.tree() if thing.form.size <= _LARGEST_DISPLAYED else None
+    """The exact tree, if there is one that is short enough to display."""
+    irrationals = [number for number in _numbers(thing) if number.rational is None]
+    if sum(number.form.size for number in irrationals) > _LARGEST_DISPLAYED:
+        return None
+    if isinstance(thing, Value):
+        return thing.tree()
+    return tree_of_thing(thing) if all(number.tree() for number in irrationals) else None
 
 
-def _result(
-    evaluator: Evaluator, node: Node, thing: Thing, digits: int, reason: Phrase | None = None
-) -> list[Step]:
-    closed = _closed_form(thing)
-    steps = [Step("=", closed, reason)] if closed else []
-    if not isinstance(thing, Value) or not thing.is_finite:
-        return steps
-    if not thing.is_symbolic:
+def _closed_steps(thing: Thing) -> list[Step]:
+    return [Step("=", closed)] if (closed := _closed_form(thing)) else []
+
+
+def _rounded(thing: Thing, digits: int) -> Thing:
+    """`thing` with each of its numbers as the tree of its digits."""
+    if isinstance(thing, Distribution):
+        thing = Array.of(thing)
+    if isinstance(thing, Array):
+        return replace(thing, entries=[_rounded(entry, digits) for entry in thing])
+    return thing.decimal_tree(digits) if isinstance(thing, Value) else thing
+
+
+def _result(evaluator: Evaluator, node: Node, thing: Thing, digits: int) -> list[Step]:
+    steps, numbers = _closed_steps(thing), _numbers(thing)
+    if any(number.is_symbolic for number in numbers):
+        steps = steps or [Step("=", tree_of_thing(thing))]
+    elif isinstance(thing, Value):
+        if not thing.is_finite:
+            return steps
         steps.append(decimal_step(thing, digits))
-    unit = unit_of(evaluator, node)
-    if unit and steps:
+    elif any(number.rational is None and number.is_finite for number in numbers):
+        steps.append(Step("≈", tree_of_thing(_rounded(thing, digits))))
+    if unit := unit_of(evaluator, node):
         steps[-1] = replace(steps[-1], tree=tree.Quantity(steps[-1].tree, unit))
     return steps
 
@@ -181,5 +203,9 @@ def _given(name: Node, thing: Thing) -> list[Block]:
         return [_IS_LONG(name, f"{len(thing):,}")]
     if isinstance(thing, Joint):
         return [_HAS_LAW(name), thing.table(name)]
-    meaning = tree_of_thing(thing)
+    meaning = _closed_form(Array.of(thing) if isinstance(thing, Distribution) else thing)
+    if meaning is None:
+        if any(number.is_symbolic for number in _numbers(thing)):
+            return [_LET(relate(name, "=", tree_of_thing(thing)))]
+        return [_LET(relate(name, "≈", tree_of_thing(_rounded(thing, DEFAULT_DIGITS))))]
     return [] if meaning == name else [_LET(relate(name, "=", meaning))]

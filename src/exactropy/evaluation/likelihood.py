@@ -13,7 +13,7 @@ from exactropy.errors import InputError, located
 from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.constructors import numbers
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.expansion import DEFINITION, MOST_TERMS, worked_out
+from exactropy.evaluation.expansion import DEFINITION, MOST_TERMS, is_writable, worked_out
 from exactropy.evaluation.measures import ruled_out
 from exactropy.evaluation.things import Array, Explained, Working, outcome_of_thing
 from exactropy.exact.arithmetic import arguments_of
@@ -47,13 +47,13 @@ def _powers(counts: Distribution, q: Distribution) -> Node:
     return multiply(tree.Power(shown(mass), shown(Value(n))) for mass, n in pairs if n)
 
 
-def _written(counts: Distribution, steps: Callable[[], list[Step]]) -> Callable[[], Working]:
-    return lambda: Working(steps() if len(counts) <= MOST_TERMS else [])
+def _written(q: Distribution, steps: Callable[[], list[Step]]) -> Callable[[], Working]:
+    return lambda: Working(steps() if is_writable(q) else [])
 
 
 def _sequence(evaluator: Evaluator, node: Apply) -> Explained:
     counts, q = _observed(evaluator, node)
-    working = _written(counts, lambda: [Step("=", _powers(counts, q), DEFINITION)])
+    working = _written(q, lambda: [Step("=", _powers(counts, q), DEFINITION)])
     return Explained(likelihood.sequence_likelihood(counts, q), working)
 
 
@@ -68,7 +68,7 @@ def _multinomial(evaluator: Evaluator, node: Apply) -> Explained:
             Step("=", multiply([divide(whole, multiply(parts)), _powers(counts, q)]), DEFINITION)
         ]
 
-    return Explained(likelihood.multinomial_likelihood(counts, q), _written(counts, steps))
+    return Explained(likelihood.multinomial_likelihood(counts, q), _written(q, steps))
 
 
 def _mean_negative_log(evaluator: Evaluator, node: Apply) -> Explained:
@@ -76,7 +76,7 @@ def _mean_negative_log(evaluator: Evaluator, node: Apply) -> Explained:
 
     def working() -> Working:
         notes = ruled_out(counts, q, call("normalize", node.arguments[0]), node.arguments[1])
-        if len(counts) > MOST_TERMS:
+        if not is_writable(q):
             return Working(notes=notes)
         base = evaluator.base.tree()
         per_sample = divide(ONE, shown(Value(counts.denominator)))
@@ -131,7 +131,7 @@ def _mean_loss(
     def working() -> Working:
         lost = [i for i, loss in enumerate(losses) if not loss.is_finite]
         notes = [_IMPOSSIBLE_SAMPLE(ordinal(i), str(i + 1)) for i in lost[:1]]
-        if len(losses) > MOST_TERMS:
+        if len(losses) > MOST_TERMS or not all(loss.form.is_closed for loss in losses):
             return Working(notes=notes)
         logs = add(tree.Log(mass, evaluator.base.tree()) for mass in probabilities())
         mean = negate(multiply([divide(ONE, shown(Value(len(losses)))), logs]))

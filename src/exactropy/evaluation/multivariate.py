@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
@@ -11,10 +12,10 @@ from exactropy.distributions.finite import Distribution, shown
 from exactropy.distributions.joint import Joint
 from exactropy.errors import InputError
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.expansion import DEFINITION, MOST_TERMS, worked_out
+from exactropy.evaluation.expansion import DEFINITION, is_writable, worked_out
 from exactropy.evaluation.probability import variable_of
 from exactropy.evaluation.things import Array, Explained, RandomVariable, Working
-from exactropy.evaluation.variables import Experiment, conditioned
+from exactropy.evaluation.variables import Experiment, conditioned, variables_in
 from exactropy.exact.arithmetic import arguments_of
 from exactropy.measures import multivariate
 from exactropy.measures.multivariate import Combination, Group
@@ -39,8 +40,13 @@ def entropy(evaluator: Evaluator, node: Apply) -> Explained:
 
 
 def mutual_information(evaluator: Evaluator, node: Apply) -> Explained:
+    """`I(X;Y|Z)`; or `I(p,W)`, between an input and a channel."""
     main, _, _ = conditioned(node)
     groups = [arguments_of(part, None) for part in main.split(";")]
+    if node.separators == (",",) and not variables_in(evaluator, node.arguments[1]):
+        of_channel = replace(node, head=tree.Name("channel_information"))
+        evaluator.thing(of_channel)
+        return evaluator.explained.pop(of_channel)
     if len(groups) < 2:
         raise InputError("I needs a semicolon between its variables", node.span, "Write I(X;Y).")
     return _measure(evaluator, node, groups, multivariate.co_information)
@@ -139,9 +145,9 @@ def _lowered(formula: Node) -> dict[Node, Node]:
 
 
 def _substitution(evaluator: Evaluator, joint: Joint, combination: Combination) -> list[Step]:
-    support, size = joint.support, len(joint.variables)
-    if len(support) > MOST_TERMS:
+    if not is_writable(joint.on_support()):
         return []
+    support, size = joint.support, len(joint.variables)
     marginals = {group: joint.projection(group) for group in [*combination, tuple(range(size))]}
 
     def term(outcome: Any) -> Node:

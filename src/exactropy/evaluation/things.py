@@ -30,6 +30,10 @@ class Array:
     name: str = "the list"
     span: Span | None = field(default=None, repr=False)
 
+    @staticmethod
+    def of(p: Distribution) -> Array:
+        return Array(list(p), p.outcomes if p.is_labelled else None)
+
     def __len__(self) -> int:
         return len(self.entries)
 
@@ -108,6 +112,8 @@ class Explained(NamedTuple):
 
 
 def tree_of_thing(thing: Thing) -> Node:
+    if isinstance(thing, Node):
+        return thing
     if isinstance(thing, Value):
         return shown(thing)
     if isinstance(thing, str | int | Fraction):

@@ -48,6 +48,10 @@ def _comparison(*signs: int) -> Callable[[Value, Any], bool]:
         if form is None:
             return NotImplemented  # type: ignore[no-any-return]
         order = self.compare(Value(form))
+        if order is None and (self.is_symbolic or form.is_free):
+            from exactropy.exact.signs import holds_throughout
+
+            return holds_throughout((self - Value(form)).to_sympy(), signs)
         if order is None:
             raise Undecided("these two values could not be told apart, nor proved equal")
         return order in signs
