@@ -19,6 +19,8 @@ from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Name, Node, 
 
 _RANGE_SIGNS = {"<", "<=", ">", ">=", "!=", "in", "notin"}
 _NOTE_DEPTH = 2
+_LONGEST_HEAD = 100  # in atoms
+_MOST_BESIDE = 12  # chains on one row
 _SCRIPTED_SUM = re.compile(r"\\(?:sum|prod|int|limits)\s*_\s*\w\s*$")
 
 
@@ -240,8 +242,8 @@ class _Layout:
         if draft.aside or (self._row and self._row[-1].remark and not self._mode):
             return
         is_beside = self._row and draft.lead not in ("=>", "<=>")
-        self._open = [*self._open, draft] if is_beside else [draft]
-        self._row.append(draft)
+        self._open = [*self._open[-_MOST_BESIDE:], draft] if is_beside else [draft]
+        self._row = [*self._row[-_MOST_BESIDE:], draft]
 
 
 def _side(stretch: list[Atom], is_inner: bool) -> Side:
@@ -254,7 +256,8 @@ def _side(stretch: list[Atom], is_inner: bool) -> Side:
 
 
 def _is_complete(stretch: list[Atom]) -> bool:
-    return bool(read_side(text_of(stretch)).readings)
+    """Whether a side could end here, as it cannot after `\\sum_x`."""
+    return len(stretch) > _LONGEST_HEAD or bool(read_side(text_of(stretch)).readings)
 
 
 def _may_be_two(stretch: list[Atom]) -> bool:

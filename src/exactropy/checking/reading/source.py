@@ -12,6 +12,10 @@ from exactropy.checking.reading.document import Closing, Gap, Heading, Opening, 
 FILLER = "\ue000"  # keeps a line whose content has gone from counting as blank
 _OPEN, _CLOSE = "\ue001", "\ue002"
 MASK = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+_UNWANTED = re.compile(
+    f"[{FILLER}{_OPEN}{_CLOSE}\0\u200b-\u200d\u2060-\u2063\ufeff]|&#(?:x0*e00[012]|0*5734[456]);",
+    re.IGNORECASE,
+)
 
 # A TeX group with up to six levels of braces inside, for use in patterns.
 GROUP = r"\{(?:[^{}\\]|\\.)*+\}"
@@ -111,4 +115,4 @@ def line_breaks(text: str) -> str:
 
 def without_marks(text: str) -> str:
     """Drop our own marks and the invisible characters that editors leave behind."""
-    return re.sub(f"[{FILLER}{_OPEN}{_CLOSE}\0\u200b-\u200d\u2060-\u2063\ufeff]", "", text)
+    return _UNWANTED.sub("", text)

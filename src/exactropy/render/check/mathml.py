@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from html import escape, unescape
 from xml.etree.ElementTree import Element
@@ -22,13 +23,17 @@ _ATTRIBUTES = {
         "width",
     ),
 }
+# The converter sets these with no space around them.
+_FUNCTION = re.compile(r"\\(?:log|ln|lg|exp|sin|cos|tan|det)(?![a-z^])(?:_\{[^{}]*\}|(?!_))")
 
 
 @lru_cache(maxsize=4096)
 def mathml(latex: str, *, displayed: bool = False) -> str:
     """The formula typeset, or where the converter cannot, its source."""
     try:
-        root = convert_to_element(latex, display="block" if displayed else "inline")
+        root = convert_to_element(
+            _FUNCTION.sub(r"\\, \g<0> \\, ", latex), display="block" if displayed else "inline"
+        )
         inside = "".join(map(_markup, root))
     except Exception:  # the converter's errors have no common root
         return f"<code>{escape(latex)}</code>"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -9,6 +10,7 @@ from importlib.resources import files
 
 from exactropy.checking.reading import document as read
 from exactropy.checking.reading.document import Chain, Formula, Link, Place, Sentence, Side
+from exactropy.checking.reading.words import UNIT
 from exactropy.checking.running import Checked
 from exactropy.checking.verdicts import Finding
 from exactropy.render.check.mathml import mathml
@@ -17,6 +19,7 @@ from exactropy.syntax.print_latex import to_latex
 from exactropy.syntax.tree import Text
 
 _MARKS = {"proved": "✓", "refuted": "✗", "suspect": "!", "tested": "~", "unknown": "?"}
+_UNIT_SHOWN = re.compile(rf"^ *(?:{UNIT})(?![A-Za-z])")  # by the formula before it
 _LEADS = {"=>": "⇒", "<=>": "⇔"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -98,9 +101,9 @@ class _Article:
                 yield f'\n<p class="gap">{escape(f"{place}: {problem}")}</p>'
 
     def _sentence(self, sentence: Sentence) -> Iterator[str]:
-        for part in sentence.parts:
+        for i, part in enumerate(sentence.parts):
             if isinstance(part, str):
-                yield escape(part)
+                yield escape(_UNIT_SHOWN.sub("", part) if i else part)
             elif part.displayed:
                 yield from self._flushed()
                 yield self._display(part)

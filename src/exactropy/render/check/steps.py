@@ -16,7 +16,7 @@ PROBLEMS: frozenset[Verdict] = frozenset({"refuted", "suspect"})
 UNPROVED: frozenset[Verdict] = PROBLEMS | {"tested", "unknown"}
 CLAIMS: frozenset[Verdict] = UNPROVED | {"proved"}
 
-_LATEX_SIGNS = {"<->": r"\leftrightarrow", "?": r"\mathrel{\square}"}
+_LATEX_SIGNS = {":=": r"\coloneqq", "<->": r"\leftrightarrow", "?": r"\mathrel{\square}"}
 
 
 def findings_of(results: Iterable[Checked]) -> list[Finding]:
