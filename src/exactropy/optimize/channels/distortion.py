@@ -41,12 +41,13 @@ class Fidelity:
     def of(
         source: Distribution, rows: Sequence[Sequence[Value]], reproductions: Sequence[Hashable]
     ) -> Fidelity:
-        for x, row in enumerate(rows):
-            if any(d.compare(0) == -1 for d in row):
-                raise InputError(f"the {ordinal(x)} row has a negative distortion")
-            if not any(d.is_finite for d in row):
+        table = [[scalar(d) if d.is_finite or d < 0 else None for d in row] for row in rows]
+        for x, row in enumerate(table):
+            finite = [d for d in row if d is not None]
+            if not finite:
                 raise InputError(f"the {ordinal(x)} row has no finite distortion")
-        table = [[scalar(d) if d.is_finite else None for d in row] for row in rows]
+            if any(d.compare(0) == -1 if isinstance(d, Value) else d < 0 for d in finite):
+                raise InputError(f"the {ordinal(x)} row has a negative distortion")
         return Fidelity(source, table, reproductions)
 
     @staticmethod

@@ -81,10 +81,11 @@ class Refinement:
         if self.proof is None:
             return Optimum(nats, None, Method.BOUNDS, refinement=self)
         used = {i for group in self.proof[0].groups for i in group}
-        *masses, slope = (
+        *masses, free_slope = (
             Value.enclosed(partial(self._coordinate, i)) if i in used else ZERO
             for i in range(self.problem.size + 1)
         )
+        slope = free_slope + self.proof[0].slope
         return Optimum(nats, Distribution.trusted(masses), Method.BOUNDS, slope, refinement=self)
 
     def witness(self) -> Vector:

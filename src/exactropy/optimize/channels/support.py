@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat, ctx, fmpq
 
+from exactropy.exact.balls import dyadic
+from exactropy.optimize.channels import ties
 from exactropy.optimize.channels.arrays import Array
 from exactropy.optimize.channels.conditions import Conditions, conditions_of
 from exactropy.optimize.channels.optimum import Estimate
-from exactropy.optimize.channels.problems import Problem
-from exactropy.optimize.channels.ties import is_tied
+from exactropy.optimize.channels.problems import CapacityProblem, Problem
 from exactropy.optimize.krawczyk import Root, certify
 from exactropy.optimize.newton import Vector, find_zero
 
@@ -21,13 +22,14 @@ _NEGLIGIBLE = arb((1, -(2**60)))
 
 
 class SupportSystem:
-    """F_i(x) = 0 for one unknown i of each of `groups`, whose members are equal; the rest are 0.
+    """F_i(x) = 0 for one unknown i of each of `groups`, whose members are equal.
 
+    The other weights are 0, and the slope, unless it is among the groups, is `slope`.
     Its own unknowns are logarithms, so any zero is positive, and a mass of e^-1000 is no obstacle.
     """
 
-    def __init__(self, problem: Problem, groups: list[list[int]]) -> None:
-        self.problem, self.groups = problem, groups
+    def __init__(self, problem: Problem, groups: list[list[int]], slope: fmpq) -> None:
+        self.problem, self.groups, self.slope = problem, groups, slope
         self._kept = sorted({problem.size, *(i for group in groups for i in group)})
         place = {i: k for k, i in enumerate(self._kept)}
         self._places = [[place[i] for i in group] for group in groups]
@@ -37,6 +39,7 @@ class SupportSystem:
     def point(self, logs: Vector, elsewhere: arb | int = 0) -> Array:
         """All the unknowns of the problem."""
         x = np.full(self.problem.size + 1, arb(elsewhere), dtype=object)
+        x[-1] = arb(self.slope)
         for group, log in zip(self.groups, logs, strict=True):
             x[group] = log.exp()
         return x
@@ -59,26 +62,41 @@ class SupportSystem:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_known": None}
 
+    def is_tied(self, group: list[int]) -> bool:
+        """Whether the condition of an unused `group` holds with equality at the zero."""
+        letters = [other for other in self.groups if other != [self.problem.size]]
+        if group == [self.problem.size]:
+            return _costs_just_the_budget(self.problem, letters)
+        is_tight = bool(self.slope) or len(letters) < len(self.groups)
+        return ties.is_tied(self.problem, group, letters, is_tight)
+
+
+def _costs_just_the_budget(problem: Problem, groups: list[list[int]]) -> bool:
+    """Then any mix of `groups` does too, and their conditions leave the slope open."""
+    return isinstance(problem, CapacityProblem) and not any(problem.excesses[g[0]] for g in groups)
+
 
 def certified_optimum(problem: Problem, estimate: Estimate) -> tuple[SupportSystem, Root] | None:
     """A root that meets every optimality condition, if the working precision can show one."""
     groups = [*problem.classes, [problem.size]]
-    used = estimate.used(groups)
+    used, slope = estimate.used(groups), fmpq(0)
+    if _costs_just_the_budget(problem, letters := estimate.used(problem.classes)):
+        used, slope = letters, dyadic(estimate.point[-1].mid())
     logs = [estimate.point[group[0]].log() for group in used]
     everywhere = conditions_of(problem, range(problem.size))
     for _ in range(_MOST_ADDITIONS):
-        system = SupportSystem(problem, used)
+        system = SupportSystem(problem, used, slope)
         root = certify(system, logs) or certify(system, find_zero(system, logs))
         if root is None:
             return None
         logs = root.enclosure(ctx.prec * 3 // 4)
         slacks = everywhere.slacks(system.point(logs))
-        unused = [group for group in groups if group not in used and not slacks[group[0]] > 0]
-        if all(slacks[group[0]].contains(0) and is_tied(problem, group, used) for group in unused):
+        doubtful = [group for group in groups if group not in used and not slacks[group[0]] > 0]
+        if all(slacks[group[0]].contains(0) and system.is_tied(group) for group in doubtful):
             return system, root
         slacks = everywhere.slacks(system.point(logs, _NEGLIGIBLE))
-        worst = min(unused, key=lambda group: slacks[group[0]].mid())
-        if not slacks[worst[0]] < 0:
+        worst = min(doubtful, key=lambda group: slacks[group[0]].mid())
+        if slope or not slacks[worst[0]] < 0:
             return None
         used, logs = [*used, worst], [*logs, estimate.point[worst[0]].log()]
     return None

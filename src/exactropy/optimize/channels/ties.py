@@ -1,4 +1,4 @@
-"""Channels with many optimal inputs, where the rows that they use are linearly dependent.
+"""Problems with many optima, where the letters that they use are linearly dependent.
 
 The optima then form a polytope, and each of its vertices is the only optimum on its own support.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from flint import arb, fmpq, fmpq_mat
 
 from exactropy.exact.balls import dyadic
-from exactropy.exact.field import dot, is_rational
+from exactropy.exact.field import Matrix, dot, is_rational
 from exactropy.exact.simplex import Feasible, nonnegative_solution
 from exactropy.optimize.channels.optimum import Estimate
 from exactropy.optimize.channels.problems import CapacityProblem, Problem
@@ -18,17 +18,24 @@ _NEGLIGIBLE = fmpq(1, 10**9)
 _MOST_CLASSES = 64
 
 
-def _features(problem: Problem, groups: list[list[int]], is_tight: bool) -> list[list[fmpq]] | None:
-    """For each class of inputs, its mean row, and its cost if that binds; None if not rational."""
-    if not isinstance(problem, CapacityProblem) or len(groups) > _MOST_CLASSES:
+def _features(problem: Problem, groups: list[list[int]], is_tight: bool) -> Matrix | None:
+    """For each class of letters, the rationals in which its condition is linear, if there are any.
+
+    For an input they are its row, and its cost if that binds; its entropy is checked apart. For a
+    reproduction, at the slope 0, they say which letters it may stand for.
+    """
+    if len(groups) > _MOST_CLASSES:
         return None
-    if not (problem.channel.is_rational and is_rational([problem.excesses])):
-        return None
-    return [problem.mean_row(group) + [problem.excesses[group[0]]] * is_tight for group in groups]
+    if isinstance(problem, CapacityProblem):
+        rows = [problem.mean_row(xs) + [problem.excesses[xs[0]]] * is_tight for xs in groups]
+        return rows if is_rational(rows) else None
+    allowed = [[d is not None for d in row] for row in problem.excesses]
+    rows = [[1, *(fmpq(sum(row[y] for y in ys), len(ys)) for row in allowed)] for ys in groups]
+    return None if is_tight else rows
 
 
 def vertex(problem: Problem, estimate: Estimate) -> Estimate | None:
-    """A guess at an optimum with the same output and fewer inputs, if there is one."""
+    """A guess at an optimum that uses fewer letters, if there is one."""
     groups = estimate.used(problem.classes)
     features = _features(problem, groups, estimate.is_tight)
     if features is None or fmpq_mat(features).rank() == len(groups):
@@ -46,19 +53,14 @@ def vertex(problem: Problem, estimate: Estimate) -> Estimate | None:
     return Estimate(point, support)
 
 
-def is_tied(problem: Problem, group: list[int], used: list[list[int]]) -> bool:
-    """Whether the condition of `group` is exactly a linear combination of those `used`.
-
-    So it is if one combination gives its row, its entropy and, where that binds, its cost.
-    """
-    inputs = [other for other in used if other != [problem.size]]
-    if not isinstance(problem, CapacityProblem) or group == [problem.size]:
-        return False
-    features = _features(problem, [group, *inputs], is_tight=len(inputs) < len(used))
-    if features is None:
+def is_tied(problem: Problem, group: list[int], used: list[list[int]], is_tight: bool) -> bool:
+    """Whether the condition of `group` is exactly a linear combination of those of `used`."""
+    features = _features(problem, [group, *used], is_tight)
+    if features is None or fmpq_mat(features[1:]).rank() < len(used):
         return False
     own, others = fmpq_mat(features[:1]), fmpq_mat(features[1:])
-    # The rows used are independent, since their root was certified.
     shares = (others * others.transpose()).solve(others * own.transpose()).transpose()
-    entropy = dot([problem.entropies[other[0]] for other in inputs], shares.entries())
-    return shares * others == own and problem.entropies[group[0]].compare(entropy) == 0
+    if shares * others != own or not isinstance(problem, CapacityProblem):
+        return bool(shares * others == own)
+    entropy = dot([problem.entropies[other[0]] for other in used], shares.entries())
+    return problem.entropies[group[0]].compare(entropy) == 0
