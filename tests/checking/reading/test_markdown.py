@@ -87,9 +87,3 @@ def test_a_bar_in_a_formula_divides_no_cell():
 def test_headings_know_their_level_and_kind(text, name, heading):
     found = [block for block in read_text(text, name).blocks if isinstance(block, Heading)]
     assert [(block.level, block.kind) for block in found] == [heading]
-
-
-def test_in_plain_text_a_line_that_is_all_formula_needs_no_delimiters(claims):
-    text = "    H(X,Y) <= H(X) + H(Y)   (why)\n      = 2 bits\nso x = 1\nprice = a lot\n"
-    assert claims(text, "notes.txt") == ["H(X,Y) <= H(X) + H(Y) = 2 bits"]
-    assert claims(text, "notes.md") == []

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from exactropy.checking.reading.delimiters import OPENER, Delimiters, Found
 from exactropy.checking.reading.document import Closing, Gap, Heading, Opening, Place
 from exactropy.checking.reading.macros import Macros
-from exactropy.checking.reading.plain import is_title, latex_of_line
+from exactropy.checking.reading.plain import is_title, without_bare_formulas
 from exactropy.checking.reading.source import (
     DIRECTIVE,
     FILLER,
@@ -120,11 +120,11 @@ class MarkdownReader:
     def _without_bare_formulas(self, text: str, start: Place) -> str:
         if not self._plain:
             return text
-        lines = text.split("\n")
-        for number, line in enumerate(lines):
-            if latex := latex_of_line(line):
-                lines[number] = self._masks.hide(Snippet(latex, start.below(number), True))
-        return "\n".join(lines)
+
+        def hide(latex: str, line: int, displayed: bool) -> str:
+            return self._masks.hide(Snippet(latex, start.below(line), displayed))
+
+        return without_bare_formulas(text, hide, within_prose=not MASK.search(text))
 
     def _mask(self, match: re.Match[str], place: Place) -> str:
         if match["directive"]:

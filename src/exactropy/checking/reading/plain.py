@@ -1,20 +1,41 @@
-"""Plain text: its titles, and the formulas that fill a line with no delimiters around them."""
+"""Plain text: its titles, and its formulas and tables that have no delimiters around them.
+
+They are handed on as LaTeX, so that one layout serves every format.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
 
+from exactropy.checking.reading.source import FILLER
+from exactropy.checking.reading.words import HAN, UNIT
 from exactropy.errors import InputError
+from exactropy.syntax.notation import root_name
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_latex import escape, to_latex
-from exactropy.syntax.tokens import GREEK
-from exactropy.syntax.tree import Apply, Name, Node, Relation, Subscript
+from exactropy.syntax.tokens import GREEK, OPERATOR_NAMES, UNITS
+from exactropy.syntax.tree import Items, Name, Node, Relation, Subscript, Text
 
-_LINE = re.compile(
-    r"\s*(?P<formula>.*?\S)(?P<stop>[.,。，]?)(?:\s{2,}(?P<reason>[(\[].*[)\]]))?\s*"
+#: Takes LaTeX, its line and whether it is displayed, and gives what is to stand in its place.
+Hide = Callable[[str, int, bool], str]
+
+_LONGEST_LINE = 100_000
+_REASON = re.compile(r"(?<=\S)\s{2,}(\[.*\]|\([A-Za-z]{2}.*\))\s*$")
+_STEP = re.compile(r"\s*[=<>≈≤≥]")
+_MORE_TERMS = re.compile(r"\s+[-*/]|\s*\+")
+_MATHEMATICAL = "|".join([*GREEK.values(), *OPERATOR_NAMES, "sum", "prod", "oo", "d[a-z]", UNIT])
+_OUTSIDE_FORMULAS = re.compile(
+    rf"""(?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<kept>"[^"]*"|\b(?:{_MATHEMATICAL})\b|比特|纳特
+      | \bin(?=\ [{{(\[0-9]))
+    | (?<![\w^])[A-Za-z]{{2,}}+(?![\w(\[^])|(?<![^\s])a(?=\ [A-Za-z])|(?:(?!比特|纳特)[{HAN}])+
+    | [.;:?!](?!\S) | [，。；：、]""",
+    re.VERBOSE,
 )
-_GOES_ON = re.compile(r"[=<>≈≤≥]")
-_LONGEST_LINE = 5_000
+_ARITHMETIC_WORDS = re.compile(
+    r"of|times|plus|minus|twice|half|over|by|divided|squared|per|[mb]illion|.*[乘除加减倍]以?.*"
+)
 _TITLE = re.compile(r"[^\n.,:;!?。，：；！？=]{2,50}")
 _LEADS_ON = re.compile(
     r"(?:\b(?:is|are|get|have|gives?|that|then|where|so|and|by|as|to)|[得则有为即是中])$",
@@ -27,27 +48,115 @@ def is_title(line: str) -> bool:
     return bool(_TITLE.fullmatch(line)) and not (_LEADS_ON.search(line) or line[0].islower())
 
 
+def without_bare_formulas(text: str, hide: Hide, *, within_prose: bool) -> str:
+    lines = text.split("\n")
+
+    def display(latex: str, first: int, end: int) -> None:
+        below = end - first - 1
+        lines[first:end] = [hide(latex + "\n" * below, first, True), *[FILLER] * below]
+
+    for first, end, table in _tables(lines):
+        display(table, first, end)
+    follows_formula = False
+    for first, end in _logical_lines(lines):
+        line = " ".join(lines[first:end])
+        is_step = bool(_STEP.match(line))
+        latex = latex_of_line(line) if follows_formula or not is_step else None
+        follows_formula = latex is not None
+        if latex is not None:
+            display(latex, first, end)
+        elif within_prose and end == first + 1 and not is_step:
+            lines[first] = "".join(hide(s, first, False) if f else s for s, f in _stretches(line))
+    return "\n".join(lines)
+
+
 def latex_of_line(line: str) -> str | None:
     """The LaTeX for a line that is all one relation in plain notation, or one more step of it."""
-    parts = len(line) < _LONGEST_LINE and _LINE.fullmatch(line)
-    if not parts or not re.search("[=<>≈≤≥→⊥~]|_[|]_", line):
+    if len(line) > _LONGEST_LINE or not re.search("[=<>≈≤≥→⊥~]|_[|]_", line):
         return None
-    start = "x " if _GOES_ON.match(parts["formula"]) else ""
+    formula, *reason = _REASON.split(line)
+    start = "x " if _STEP.match(formula) else ""
+    if any(_words(formula.rstrip(" .,。，"))):
+        return None
+    tree = _parsed(start + formula.rstrip(" .,。，"))
+    if tree is None or not _relates(tree):
+        return None
+    remark = rf" \quad \text{{({escape(reason[0][1:-1])})}}" if reason else ""
+    return to_latex(tree).removeprefix(start) + remark + "." * formula.rstrip().endswith(".")
+
+
+def _parsed(text: str) -> Node | None:
     try:
-        tree = parse(start + parts["formula"], latex=False)
+        return parse(text, latex=False)
     except InputError:
         return None
-    if not isinstance(tree, Relation) or _has_words(tree):
-        return None
-    reason = rf" \quad \text{{{escape(parts['reason'])}}}" if parts["reason"] else ""
-    return to_latex(tree).removeprefix(start) + reason + parts["stop"]
 
 
-def _has_words(tree: Node) -> bool:
-    """Whether a name other than a function's is a word, as in "so x = 1"."""
-    nodes = list(tree.walk())
-    labels = {node.head for node in nodes if isinstance(node, Apply)}
-    labels |= {node.index for node in nodes if isinstance(node, Subscript)}
-    names = (node.text for node in nodes if isinstance(node, Name) and node not in labels)
-    words = (name for name in names if name not in GREEK.values() and name != "oo")
-    return any(re.search("[a-z]{2}|[A-Z][a-z]|[\u3400-\u9fff]", word) for word in words)
+def _relates(tree: Node) -> bool:
+    return isinstance(_listed(tree)[-1], Relation)
+
+
+def _listed(tree: Node) -> tuple[Node, ...]:
+    return tree.items if isinstance(tree, Items) and not tree.brackets else (tree,)
+
+
+def _logical_lines(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The lines, each with the indented ones below that only add terms or close its brackets."""
+    first = 0
+    for i, (line, following) in enumerate(pairwise([*lines, ""]), 1):
+        is_open = following.startswith(" ") and line.rstrip().endswith(tuple(",+-*/="))
+        if not (is_open or _MORE_TERMS.match(following)):
+            yield first, i
+            first = i
+
+
+def _words(line: str) -> Iterator[re.Match[str]]:
+    """The words and stops that stand outside brackets."""
+    depth = 0
+    for match in _OUTSIDE_FORMULAS.finditer(line):
+        depth += bool(match["open"]) - bool(match["close"])
+        if not match.lastgroup and depth <= 0:
+            yield match
+
+
+def _stretches(line: str) -> Iterator[tuple[str, bool]]:
+    """A line of prose in pieces, each with whether it is a formula, and then in LaTeX."""
+    position, before = 0, ""
+    for word in [*_words(line), None]:
+        between, after = line[position : word.start() if word else None], word[0] if word else ""
+        bare = between.strip(" ,")
+        is_whole = not (_ARITHMETIC_WORDS.fullmatch(before) or _ARITHMETIC_WORDS.fullmatch(after))
+        tree = _parsed(bare) if 0 < len(bare) < _LONGEST_LINE and bare not in ("A", "I") else None
+        if tree and ((is_whole and _relates(tree)) or _is_mention(tree)):
+            left, right = between.split(bare, 1)
+            yield from [(left, False), (to_latex(tree), True), (right + after, False)]
+        else:
+            yield between + after, False
+        position, before = word.end() if word else 0, after
+
+
+def _is_mention(tree: Node) -> bool:
+    parts = _listed(tree)
+    return all(isinstance(p, Name | Subscript) and root_name(p) not in UNITS for p in parts)
+
+
+def _tables(lines: list[str]) -> list[tuple[int, int, str]]:
+    """Runs of lines that wide spaces cut into the same columns, with numbers below the first."""
+    found = []
+    cells = [re.split(r" {2,}|\t", line.strip()) for line in lines]
+    for width, run in groupby(range(len(lines)), lambda i: len(cells[i])):
+        first, *rest = run
+        body = [cell for i in rest for cell in cells[i][1:]]
+        if (
+            width > 1
+            and body
+            and all(re.search("[0-9]", cell) and "=" not in cell for cell in body)
+        ):
+            rows = (" & ".join(map(_cell, cells[i])) for i in (first, *rest))
+            table = r"\begin{array}{c|c}" + r" \\ ".join(rows) + r"\end{array}"
+            found.append((first, rest[-1] + 1, table))
+    return found
+
+
+def _cell(text: str) -> str:
+    return to_latex((not any(_words(text)) and _parsed(text)) or Text(text))

@@ -161,7 +161,7 @@ class _Assembly:
             self._append(formula, snippet.place)
         if _ENDS_IN_STOP.search(snippet.text[-200:]):
             self.end_sentence()
-        self._place = snippet.place  # its line breaks follow, in the prose
+        self._place = snippet.end
 
     def _table(self, grid: Grid) -> None:
         """The table, and then as a sentence each of its rows that makes a claim."""

@@ -12,6 +12,7 @@ from exactropy.checking.reading.document import Closing, Gap, Heading, Opening, 
 FILLER = "\ue000"  # keeps a line whose content has gone from counting as blank
 _OPEN, _CLOSE = "\ue001", "\ue002"
 MASK = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+_MASK_AND_LINES = re.compile(f"{MASK.pattern}(?:\n{FILLER})*")
 _UNWANTED = re.compile(
     f"[{FILLER}{_OPEN}{_CLOSE}\0\u200b-\u200d\u2060-\u2063\ufeff]|&#(?:x0*e00[012]|0*5734[456]);",
     re.IGNORECASE,
@@ -75,7 +76,8 @@ class Masks:
         return f"{_OPEN}{len(self._hidden) - 1}{_CLOSE}{line_breaks(original)}"
 
     def reveal(self, text: str) -> list[Part]:
-        pieces = MASK.split(text.replace(FILLER, ""))
+        """The words and what was hidden among them, which takes its own line breaks back."""
+        pieces = [piece.replace(FILLER, "") for piece in _MASK_AND_LINES.split(text)]
         return [self._hidden[int(p)] if i % 2 else p for i, p in enumerate(pieces) if p]
 
     def directives(self, text: str) -> list[Directive]:
