@@ -1,4 +1,5 @@
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import mpmath
@@ -220,3 +221,20 @@ def test_a_large_problem_has_a_short_derivation():
 def test_bad_input_is_refused_with_its_cause(statements, options, cause):
     with pytest.raises(ex.InputError, match=cause):
         ex.maxent(*statements, **options)
+
+
+@pytest.mark.parametrize(
+    ("target", "support"),
+    [("sin({0})", (1,)), ("(sin({0}) + sin(2*{0}))/2", (1, 2)), ("0.7", None)],
+)
+def test_faces_are_found_among_many_unrelated_irrationals(target, support):
+    result = ex.maxent("x in 1..12", *(f"E[sin({k}*x)] = {target.format(k)}" for k in range(1, 7)))
+    assert result.distribution.support == support if support else result.status == "infeasible"
+
+
+def test_threads_get_the_answers_that_one_thread_gets():
+    def entropy(i):
+        return ex.maxent(DIE, f"E[x] {'<=' if i % 2 else '='} 2 + {i}/40").entropy.digits(30)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(entropy, range(40), timeout=60)) == list(map(entropy, range(40)))

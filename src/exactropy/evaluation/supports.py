@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 from flint import fmpq
@@ -13,6 +13,7 @@ from flint import fmpq
 from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.exact.arithmetic import CONSTANTS
+from exactropy.exact.caching import cached_property
 from exactropy.exact.field import scalar
 from exactropy.exact.functions import integer
 from exactropy.exact.rationals import to_fraction

@@ -27,6 +27,7 @@ Matrix = Sequence[Sequence[Scalar]]
 _Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
 _LARGEST_POWER = 64
+_EXTRA_BITS = (0, 256, 4096)
 # FLINT's gcd cannot be interrupted, so it is given only what it is sure to finish quickly.
 _MOST_ATOMS, _MOST_TERMS, _LARGEST_FORMULA = 40, 3000, 20_000
 
@@ -42,8 +43,13 @@ def is_rational(rows: Matrix) -> bool:
 
 
 def ball(number: Scalar) -> arb:
-    """An enclosure at the current precision."""
-    return number.enclosure(ctx.prec) if isinstance(number, Value) else arb(number)
+    """A finite enclosure, from no less than the current precision."""
+    if not isinstance(number, Value):
+        return arb(number)
+    for extra in _EXTRA_BITS:
+        if (enclosure := number.enclosure(ctx.prec + extra)).is_finite():
+            return enclosure
+    raise Undecided("a number is too large, or cancels too much, to be enclosed")
 
 
 def add_up(numbers: Sequence[Scalar]) -> Scalar:

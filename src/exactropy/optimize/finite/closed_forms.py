@@ -15,7 +15,7 @@ from exactropy.exact.field import Matrix, Scalar, add_up, dot, is_rational, tidy
 from exactropy.exact.functions import exp, ln, sqrt
 from exactropy.exact.number_field import NumberField, rescaled
 from exactropy.exact.value import ONE, Value, total
-from exactropy.optimize.finite.faces import dependencies
+from exactropy.optimize.finite.dependence import dependencies
 from exactropy.optimize.finite.family import Family, labels
 from exactropy.optimize.finite.recognition import Lattice, candidates, fractions_near, lattice_of
 from exactropy.optimize.newton import Vector
@@ -44,7 +44,7 @@ def closed_form(family: Family, estimate: Estimate) -> ClosedForm | None:
     elif is_rational([*classes.rows, classes.weights or []]):
         found = _algebraic(classes, estimate)
     else:
-        found = _quadratic(classes) or _with_rational_multipliers(classes, estimate)
+        found = _with_rational_multipliers(classes, estimate) or _quadratic(classes)
     return found and found._replace(densities=[found.densities[place] for place in places])
 
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from flint import fmpq
 
+from exactropy.exact.caching import cached_property
 from exactropy.exact.field import dot, tidy
 from exactropy.exact.functions import ln
 from exactropy.exact.number_field import rescaled

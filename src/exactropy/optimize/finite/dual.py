@@ -7,12 +7,12 @@ so its minimum is the member of the family that meets the constraints.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpz_mat
 
+from exactropy.exact.caching import cached_property
 from exactropy.exact.field import ball
 from exactropy.optimize.finite.family import Family, Row
 from exactropy.optimize.newton import Vector, column, midpoints

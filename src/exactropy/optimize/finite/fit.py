@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Protocol
 
 from flint import arb
 
 from exactropy.errors import Undecided
 from exactropy.exact.balls import PRECISION_LOCK, precision
+from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import Rounded, decimal_text
 from exactropy.exact.field import ball, dot, scalar
 from exactropy.exact.figures import plain_figures
@@ -18,8 +19,8 @@ from exactropy.exact.functions import ln
 from exactropy.exact.number_field import rescaled
 from exactropy.exact.value import ZERO, Value, total
 from exactropy.optimize.finite.closed_forms import ClosedForm, closed_form
+from exactropy.optimize.finite.dependence import dependencies
 from exactropy.optimize.finite.dual import FIRST_PRECISION, Dual, Member
-from exactropy.optimize.finite.faces import dependencies
 from exactropy.optimize.finite.family import Family, Row, labels
 from exactropy.optimize.finite.recognition import looks_rational
 from exactropy.optimize.newton import Vector

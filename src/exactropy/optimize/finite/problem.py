@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from flint import fmpq
 
 from exactropy import limits
 from exactropy.distributions.finite import Distribution
+from exactropy.exact.balls import precision
+from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import as_rational
-from exactropy.exact.field import Scalar, is_rational, scalar, tidy
+from exactropy.exact.field import Scalar, ball, is_rational, scalar, tidy
 from exactropy.exact.value import Value
 from exactropy.optimize.finite.family import Family, Group, Row
 from exactropy.optimize.moment import Moment
@@ -104,11 +105,19 @@ def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:
         return Centred([value * times - offset for value in values], Value(times * denominator))
     row: Row = [value - shift for value in values]
     unit = Value(denominator)
-    if not is_rational([row]) and (proportional := _rational_multiple(row)):
-        row, unit = proportional.row, unit * proportional.unit
+    if not is_rational([row]):
+        _enforce_magnitude(row)
+        if proportional := _rational_multiple(row):
+            row, unit = proportional.row, unit * proportional.unit
     if is_rational([row]) and (common := _common_denominator(row)):
         return Centred([sign * int(entry * common) for entry in row], unit * sign * common)
     return Centred([sign * entry for entry in row], unit * sign)
+
+
+def _enforce_magnitude(row: Row) -> None:
+    with precision(64):
+        mantissa, exponent = max(ball(entry).abs_upper() for entry in row).man_exp()
+    limits.EXACT_DIGITS.enforce(int(exponent + mantissa.bit_length()) * 301 // 1000)
 
 
 def _rational_multiple(row: Row) -> Centred | None:

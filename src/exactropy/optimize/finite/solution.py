@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from flint import fmpq
 
+from exactropy.exact.caching import cached_property
 from exactropy.exact.field import dot, is_rational, scalar, tidy
 from exactropy.exact.functions import exp, ln
 from exactropy.exact.number_field import plain_surd
 from exactropy.exact.value import ZERO, Value, total
-from exactropy.optimize.finite.faces import Combination, is_negative
+from exactropy.optimize.finite.dependence import Combination
 from exactropy.optimize.finite.fit import Fit
 from exactropy.optimize.finite.problem import Centred, Problem
+from exactropy.optimize.finite.rough import COARSE, is_negative
 from exactropy.optimize.finite.solver import Impossible, Solved, solve
 
 T = TypeVar("T")
 
-_ROUNDINGS = (1, 2, 3, 4, 6, 9)
+_ROUNDINGS = (1, 2, 3, 4, 6, 9, 15, 25, 40)
 
 # How a constraint stands at the maximum. An inequality is "active" if it holds with equality,
 # "forced" if the other constraints leave it no choice, and "borderline" if no precision tried
@@ -176,12 +177,13 @@ def _shortened(problem: Problem, combination: Combination) -> Combination:
     coefficients, unit = plainest(combination, problem.centred)
     if all(c.rational is not None and c.rational.height_bits() < 10 for c in coefficients.values()):
         return combination
-    for digits in _ROUNDINGS:
+    length = max(len(str(c)) for c in coefficients.values())
+    for digits in (digits for digits in _ROUNDINGS if digits < length - 2):
         rounded = {
             j: tidy(Value(c.digits(digits)) * unit.sign() / problem.centred[j].unit)
             for j, c in coefficients.items()
         }
-        if is_negative(rounded, problem.family.rows):
+        if is_negative(rounded, problem.family.rows, COARSE + 4 * digits):
             return rounded
     return combination
 

@@ -10,14 +10,9 @@ from flint import arb, fmpq
 from exactropy.errors import Undecided
 from exactropy.exact.balls import precision
 from exactropy.exact.field import ball, is_rational
+from exactropy.optimize.finite.dependence import Combination, dependencies
 from exactropy.optimize.finite.dual import FIRST_PRECISION, Dual
-from exactropy.optimize.finite.faces import (
-    Combination,
-    Face,
-    contradiction,
-    dependencies,
-    smallest_face,
-)
+from exactropy.optimize.finite.faces import Face, contradiction, smallest_face
 from exactropy.optimize.finite.family import Family
 from exactropy.optimize.finite.kkt import Optimum, accept
 from exactropy.optimize.newton import Vector, minimize
@@ -52,15 +47,20 @@ def solve(
     whole = Face(list(range(family.size)), [], [])
     if quick and family.suits_floats and (solved := _solve_quickly(family, inequalities, whole)):
         return solved
-    if (combination := contradiction(family.rows, inequalities)) is not None:
-        return Impossible(combination)
-    face = smallest_face(family.rows, inequalities, family.size)
+    try:
+        face = smallest_face(family.rows, inequalities, family.size)
+    except Undecided:
+        if not quick:
+            raise
+        face = whole  # no face was found even at high precision, and a certificate will tell
+    if not face.outcomes:
+        return Impossible(contradiction(family.rows, inequalities))
     family = family.on(face.outcomes)
     inequalities = [j for j in inequalities if j not in face.tight]
     redundant = _redundant(family, inequalities)
     optimum = _optimum(family, inequalities, redundant, patient=True)
     if optimum is None:
-        raise Undecided("the maximum exists, but could not be certified at any precision tried")
+        raise Undecided("no maximum could be certified at any precision tried")
     return Solved(face, redundant, optimum)
 
 
@@ -93,7 +93,7 @@ def _optimum(
 
 
 def _search(dual: Dual, inequalities: list[int], patient: bool) -> Optimum | None:
-    """Newton in floats, then, for a problem known to have a solution, at doubling precision."""
+    """Newton in floats, then, if `patient`, at doubling precision."""
     x: Vector | None = None
     bits = FIRST_PRECISION
     with precision(_FLOAT_BITS):
