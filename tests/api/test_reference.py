@@ -49,6 +49,13 @@ def test_digits_and_floats_agree_with_mpmath_at_far_higher_precision():
             assert case.rounded == float(mpmath.nstr(truth, 200))
 
 
+@pytest.mark.parametrize("format", ["float64", "float16"])
+@pytest.mark.parametrize("measure", ["entropy", "cross_entropy", "kl_divergence"])
+def test_the_short_cut_agrees_with_the_exact_value(measure, format):
+    for case in ex.reference(measure, 200, float=format, digits=17, base=3):
+        assert (case.decimal, case.rounded) == (case.value.digits(17), case.value.to_float(format))
+
+
 @pytest.mark.parametrize("suffix", ["json", "csv"])
 def test_the_same_seed_gives_the_stored_file_of_version_1(suffix, tmp_path):
     stored, fresh = STORED / f"reference-1.{suffix}", tmp_path / f"fresh.{suffix}"

@@ -125,10 +125,11 @@ def _ulps(got: float | Exception, case: Case, kind: FloatFormat) -> float:
     if isinstance(got, Exception) or not (math.isfinite(got) and math.isfinite(case.rounded)):
         return 0.0 if got == case.rounded else math.inf
     mantissa, exponent = math.frexp(case.rounded)
-    if abs(mantissa) == 0.5 and abs(case.value).compare(binary_value(abs(case.rounded))) == -1:
+    value = case.value
+    if abs(mantissa) == 0.5 and abs(value).compare(binary_value(abs(case.rounded))) == -1:
         exponent -= 1  # it was rounded up to a power of two, below which floats are denser
     exponent = max(exponent - kind.bits, kind.least_exponent) if mantissa else kind.least_exponent
-    error = (case.value - binary_value(got)) / Value(fmpq(2) ** exponent)
+    error = (value - binary_value(got)) / Value(fmpq(2) ** exponent)
     balls = (error.enclosure(1 << k) for k in range(8, 16))
     return abs(float(next((ball for ball in balls if ball.rad() < 1e-9), math.inf)))
 

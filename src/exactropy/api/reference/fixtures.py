@@ -5,22 +5,29 @@ from __future__ import annotations
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from flint import arb
 
 from exactropy import limits
 from exactropy.api.evaluation import BaseLike
 from exactropy.api.files import File
 from exactropy.api.reference.inputs import Draw
-from exactropy.api.reference.subjects import Inputs, subject
+from exactropy.api.reference.subjects import Inputs, Subject, subject
 from exactropy.distributions.files.cells import text_of
 from exactropy.distributions.files.readers import reading
 from exactropy.errors import InputError
+from exactropy.exact.balls import precision
 from exactropy.exact.base import Base
-from exactropy.exact.floats import float_format
+from exactropy.exact.certify import Rounded, decimal_text
+from exactropy.exact.figures import plain_figure
+from exactropy.exact.floats import FloatFormat, float_format
 from exactropy.exact.logsum import LogSum
 from exactropy.exact.value import Value, checked_digits
 from exactropy.render.files import write_whole
@@ -34,13 +41,17 @@ _NORMALISATION = "none: each distribution's floats sum to exactly 1"
 
 
 class Case(NamedTuple):
-    """Float `inputs`, their exact `value`, its digits, and the nearest float to it."""
+    """Float `inputs`, the digits of their exact `value`, and the nearest float to it."""
 
     region: str
     inputs: Inputs
-    value: Value
     decimal: str
     rounded: float
+    value_of: Callable[..., Value]
+
+    @property
+    def value(self) -> Value:
+        return self.value_of(**self.inputs)
 
     @property
     def inputs_text(self) -> str:
@@ -49,9 +60,10 @@ class Case(NamedTuple):
     @property
     def exact(self) -> str | None:
         """The closed form. Logarithms stay as they came, since collecting them means factoring."""
-        form = self.value.form
+        value = self.value
+        form = value.form
         if not isinstance(form, LogSum) or form.offset or self.decimal == "0":
-            return self.value.exact
+            return value.exact
         log = "ln" if form.base is None else "log2" if form.base == 2 else f"log_{{{form.base}}}"
         terms = " + ".join([f"{c}*{log}({key})" for key, c in form.logs.items()])
         return f"({form.scale})*({terms.replace('+ -', '- ')})"
@@ -164,12 +176,36 @@ def valued(
     drawn: list[tuple[str, Inputs]],
 ) -> Reference:
     """The reference values for inputs already drawn."""
-    base, value_of = Base(base), subject(measure).value
+    base, topic = Base(base), subject(measure)
+    value_of = partial(topic.value, base)
+    quick = _plain_roundings(topic, base, float_format(float), digits, drawn)
     cases = []
-    for region, inputs in drawn:
-        value = value_of(base, **inputs)
-        cases.append(Case(region, inputs, value, value.digits(digits), value.to_float(float)))
+    for (region, inputs), numbers in zip(drawn, quick, strict=True):
+        if numbers is None:
+            value = value_of(**inputs)
+            numbers = value.digits(digits), value.to_float(float)
+        cases.append(Case(region, inputs, *numbers, value_of))
     return Reference(measure, str(base.value), float, digits, seed, cases)
+
+
+def _plain_roundings(
+    topic: Subject, base: Base, kind: FloatFormat, digits: int, drawn: list[tuple[str, Inputs]]
+) -> list[tuple[str, float] | None]:
+    """The digits and the float of each case for which one ball settles both."""
+    if topic.ball is None:
+        return [None] * len(drawn)
+    bits = 4 * digits + 2 * kind.bits  # near-equal inputs cancel up to a significand's worth
+    unit = base.nats.enclosure(bits)
+
+    def roundings(ball: arb) -> tuple[str, float] | None:
+        decimal = plain_figure(ball, 10, digits, bits)
+        binary = decimal and plain_figure(ball, 2, kind.bits, bits)
+        if not (decimal and binary and kind.least_exponent <= binary[1] < 0):
+            return None
+        return decimal_text(Rounded(*decimal)), math.ldexp(*binary)
+
+    with precision(bits):
+        return [roundings(topic.ball(**inputs) / unit) for _, inputs in drawn]
 
 
 def read_reference(file: File) -> Reference:
@@ -194,7 +230,7 @@ def read_reference(file: File) -> Reference:
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, csv.Error):
             raise InputError("it is not a file of reference values") from None
         for number, (case, numbers) in enumerate(zip(found, stored, strict=True), 1):
-            if (case.decimal, case.rounded) != numbers:
+            if (case.value.digits(digits), case.rounded) != numbers:
                 raise InputError(f"case {number} has been altered: its value is {case.decimal}")
         return found
 
