@@ -140,7 +140,8 @@ def _is_possible(weight: int | Value) -> bool:
 def _square(transitions: Channel) -> Channel:
     """The matrix with its columns in the order of its rows; an unlisted column is 0."""
     states: Sequence[Hashable] = transitions.inputs
-    if transitions.rows[0].is_labelled or len(transitions.outputs) == len(states):
+    is_named = transitions.is_labelled and transitions.rows[0].is_labelled
+    if is_named or len(transitions.outputs) == len(states):
         return Channel.trusted([transitions.on_inputs(row) for row in transitions], states)
     raise InputError(
         f"a transition matrix is square, but this has {len(states)} rows "

@@ -30,7 +30,7 @@ _WORD = Phrase(
     "码字取中点{1}的 {0} 进制展开的前若干位，位数为消息的信息量向上取整后再加 1。",
 )
 _TYPICAL = Phrase(
-    "A sequence of {0} symbols is typical if its information per symbol is within {1} of the "
+    "A sequence of length {0} is typical if its information per symbol is within {1} of the "
     "entropy. That depends only on how many of its symbols have each of the probabilities {2}.",
     "长为 {0} 的序列，若每符号信息量与熵之差不超过{1}，则称为典型序列。"
     "这只取决于其中概率分别为{2}的符号各有多少个。",

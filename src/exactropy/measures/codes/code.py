@@ -58,8 +58,10 @@ class Code:
                 "this code has no source", hint="Give the distribution of its symbols."
             )
         symbols = list(self.words)
-        if len(p) > len(symbols) and set(p.support) == set(symbols):
-            p = p.on_support()
+        if len(p) > len(symbols) and self.words.keys() <= p.positions.keys():
+            self.encode(p.support)  # which names any symbol that has no word
+            weights = [p.weights[p.positions[symbol]] for symbol in symbols]
+            return Distribution.from_weights(weights, symbols, p.denominator)
         is_bare = symbols == list(range(len(symbols)))
         return aligned(Distribution.uniform(len(symbols) if is_bare else symbols), p)[1]
 
