@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from flint import arb, ctx, fmpq
@@ -16,15 +15,24 @@ from exactropy.errors import Undecided
 PRECISION_LOCK = threading.RLock()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
+class precision:
     """Work at `bits`, alone among threads, and leave the precision as it was."""
-    with PRECISION_LOCK:
-        before, ctx.prec = ctx.prec, bits
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        PRECISION_LOCK.acquire()
+        self.before = ctx.prec
         try:
-            yield
-        finally:
-            ctx.prec = before
+            ctx.prec = self.bits
+        except BaseException:
+            PRECISION_LOCK.release()
+            raise
+
+    def __exit__(self, *exception: object) -> None:
+        ctx.prec = self.before
+        PRECISION_LOCK.release()
 
 
 def ends(ball: arb) -> tuple[fmpq, fmpq]:

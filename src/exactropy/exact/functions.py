@@ -131,6 +131,12 @@ def polygamma(order: Value, x: Value) -> Value:
     return _apply("polygamma", order, x)
 
 
+def zeta(x: Value) -> Value:
+    if x.compare(1) == 0:
+        raise Undefined("zeta has a pole at 1")
+    return _apply("zeta", x)
+
+
 def _apply(function: str, *operands: Value) -> Value:
     if not all(operand.is_finite for operand in operands):
         raise Undefined(f"{function} is taken only of finite numbers")
@@ -152,6 +158,7 @@ ELEMENTARY: dict[str, tuple[Callable[..., Value], int | None]] = {
     "tan": (lambda x: sin(x) / cos(x), 1),
     "arctan": (partial(_apply, "atan"), 1),
     "digamma": (digamma, 1),
+    "zeta": (zeta, 1),
     "polygamma": (polygamma, 2),
     "binomial": (binomial, 2),
     "max": (maximum, None),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import sympy
 from sympy import Expr
@@ -36,7 +37,7 @@ def _never_evaluated(function: type) -> type:
 
 _HELD = {
     name: _never_evaluated(getattr(sympy, name))
-    for name in ("gamma", "loggamma", "polygamma", "factorial", "binomial")
+    for name in ("gamma", "loggamma", "polygamma", "factorial", "binomial", "zeta")
 }
 globals().update(_HELD)  # where pickle looks for them
 
@@ -50,12 +51,16 @@ def build(function: str, operands: Sequence[Expr]) -> Expr:
     if function in ("Pow", "HeldPower") and operands[0] is sympy.E:
         return build("exp", operands[1:])
     if function in ("Pow", "HeldPower"):
-        return (HeldPower if _is_stiff(*operands) else sympy.Pow)(*operands)
+        if not _is_stiff(*operands):
+            with suppress(ValueError):  # SymPy 1.14 fails on the roots of some large rationals
+                return sympy.Pow(*operands)
+        return HeldPower(*operands)
     if function == "exp" and _has_stiff_log(*operands):
         return HeldPower(sympy.E, *operands)
     if function == "digamma":
         return build("polygamma", [sympy.S.Zero, *operands])
-    if function in _HELD and _is_large(operands[-1]):
+    is_turned_to_gamma = function == "loggamma" and operands[0].free_symbols
+    if is_turned_to_gamma or (function in _HELD and _is_large(operands[-1])):
         return _HELD[function](*operands)
     return getattr(sympy, function)(*operands) if operands else getattr(sympy.S, function)
 

@@ -45,6 +45,8 @@ def holds_throughout(difference: Expr, wanted: Iterable[int]) -> bool:
 @lru_cache(maxsize=4096)
 def signs(expression: Expr) -> Signs:
     """Which of -1, 0 and 1 the sign may be, wherever `expression` is defined."""
+    if expression.is_Add and (infinities := {oo, -oo} & set(expression.args)):
+        return signs(*infinities)
     if not expression.free_symbols:
         return _of_number(expression)
     found = _by_structure(expression)

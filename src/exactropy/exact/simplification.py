@@ -14,20 +14,26 @@ from exactropy.exact.signs import NONNEGATIVE, NONPOSITIVE, is_nonnegative, is_p
 
 _SIGNS_OF = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}}
 _LARGEST_FACTORED_BITS = 32
+_MOST_MERGED = 4
 
 
 def rewritten(expression: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     """`rule` applied to every part, innermost first. What it leaves alone is not rebuilt."""
-    parts = tuple(rewritten(part, rule) for part in expression.args)
-    if parts != expression.args:
-        name = type(expression).__name__
-        expression = build(name, parts) if name in MAY_BE_HELD else expression.func(*parts)
-    return rule(expression)
+    return rule(_rebuilt(expression, [rewritten(part, rule) for part in expression.args]))
 
 
 def substituted(expression: Expr, values: dict[Expr, Expr]) -> Expr:
     """Like SymPy's `xreplace`, but a huge power that arises is not multiplied out."""
-    return rewritten(expression, lambda part: values.get(part, part))
+    if expression in values:
+        return values[expression]
+    return _rebuilt(expression, [substituted(part, values) for part in expression.args])
+
+
+def _rebuilt(expression: Expr, parts: list[Expr]) -> Expr:
+    if tuple(parts) == expression.args:
+        return expression
+    name = type(expression).__name__
+    return build(name, parts) if name in MAY_BE_HELD else expression.func(*parts)
 
 
 def decided(expression: Expr) -> Expr:
@@ -107,9 +113,30 @@ def _log_of_factor(factor: Expr) -> Expr:
         argument = factor.args[0] + int(isinstance(factor, sympy.factorial))
         if is_positive(argument):
             return build("loggamma", [argument])
+    if isinstance(factor, sympy.binomial) and is_positive(factor):
+        n, k = factor.args
+        above, *below = (build("loggamma", [m + 1]) for m in (n, k, n - k))
+        return above - sympy.Add(*below)
     if factor.is_Add and not (split := _factored(factor)).is_Add:
         return log_of(split)
     return sympy.log(factor)
+
+
+def exponential(exponent: Expr) -> Expr:
+    """exp, with each multiple of a logarithm turned back into a power."""
+    logs = {log: sympy.Dummy() for log in exponent.atoms(sympy.log, sympy.loggamma)}
+    factors, rest = [], []
+    for term in sympy.Add.make_args(_distributed(exponent.xreplace(logs), set(logs.values()))):
+        log = next((log for log, mask in logs.items() if mask in sympy.Mul.make_args(term)), None)
+        times = (term if log is None else term / logs[log]).xreplace(
+            {m: f for f, m in logs.items()}
+        )
+        if log is None:
+            rest.append(times)
+        else:
+            base = log.args[0] if isinstance(log, sympy.log) else build("gamma", log.args)
+            factors.append(build("Pow", [base, times]))
+    return sympy.Mul(*factors, build("exp", [sympy.Add(*rest)]))
 
 
 @lru_cache(maxsize=256)
@@ -119,7 +146,8 @@ def simplified(expression: Expr) -> Expr:
         return expression
     unit, rest = _without_unit(decided(expression))
     split = split_logs(rest)
-    forms = [oriented(rest), _collected(rest), _collected(split), _factor(rest), _factor(split)]
+    collected = _collected(split)
+    forms = [oriented(rest), _collected(rest), collected, _one_logarithm(collected), _factor(rest)]
     return unit * min(forms, key=_length)
 
 
@@ -150,8 +178,26 @@ def _collected(expression: Expr) -> Expr:
         coefficient, key = term.as_independent(*unmasked, as_Add=False) if masks else (term, 1)
         groups.setdefault(sympy.S(key), []).append(coefficient)
     sums = {key.xreplace(unmasked): sympy.Add(*terms) for key, terms in groups.items()}
-    short = {key: min(oriented(c), _factor(c), key=_length) for key, c in sums.items()}
+    short = {key: _shortest(c) for key, c in sums.items()}
     return sympy.Add(*(oriented(c * key) for key, c in _with_quotients(short).items()))
+
+
+def _shortest(coefficient: Expr) -> Expr:
+    factored = _factor(coefficient)
+    return min(oriented(coefficient), factored, sympy.expand_mul(factored), key=_length)
+
+
+def _one_logarithm(expression: Expr) -> Expr:
+    """Small multiples of logarithms as one, as in ln(2 pi e s^2)/2."""
+    pairs = [term.as_coeff_Mul() for term in sympy.Add.make_args(expression)]
+    logs = {f.args[0]: c for c, f in pairs if isinstance(f, sympy.log) and is_positive(f.args[0])}
+    unit = sympy.gcd_list(list(logs.values()))
+    if len(logs) < 2 or unit.q > 2 or any(abs(c / unit) > _MOST_MERGED for c in logs.values()):
+        return expression
+    rest = expression - sympy.Add(*(c * sympy.log(base) for base, c in logs.items()))
+    if rest == unit == sympy.S.Half:
+        logs[sympy.E], rest = unit, 0
+    return rest + unit * sympy.log(sympy.Mul(*(base ** (c / unit) for base, c in logs.items())))
 
 
 def _with_quotients(coefficients: dict[Expr, Expr]) -> dict[Expr, Expr]:

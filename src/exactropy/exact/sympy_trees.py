@@ -8,6 +8,7 @@ from sympy import Expr
 
 from exactropy.errors import ParseError, Undecided
 from exactropy.exact.held import HeldPower
+from exactropy.exact.operation import NOTATION
 from exactropy.exact.rationals import rational_tree
 from exactropy.syntax import tree
 from exactropy.syntax.build import INFINITY, ONE, E, add, call, divide, multiply, negate, relate
@@ -22,7 +23,6 @@ _CONSTANTS = {
     -sympy.oo: negate(INFINITY),
     sympy.true: tree.Name("otherwise"),
 }
-_RENAMED = {"Abs": "abs", "Max": "max", "Min": "min", "ceiling": "ceil", "atan": "arctan"}
 
 
 def tree_of(expression: Expr) -> Node:
@@ -176,5 +176,5 @@ def _function(expression: Expr) -> Node:
         return tree.Power(E, arguments[0]) if arguments[0] != ONE else E
     if name == "polygamma" and expression.args[0] == 0:
         return call("digamma", arguments[1])
-    head = _symbol(_RENAMED.get(name, name))
+    head = _symbol(NOTATION.get(name, name))
     return tree.Apply(head, tuple(arguments), (",",) * (len(arguments) - 1))

@@ -16,11 +16,13 @@ from flint import acb, arb
 from sympy import Expr
 
 from exactropy.exact.analysis.programs import Functions, Program, conditions
-from exactropy.exact.held import HeldPower, build
+from exactropy.exact.held import HeldPower
 from exactropy.exact.signs import is_positive, signs
-from exactropy.exact.simplification import rewritten
+from exactropy.exact.simplification import log_of, rewritten
 
-_LARGEST_PLAIN_POWER = 16
+#: A larger power counts as an exponential.
+LARGEST_PLAIN_POWER = 16
+
 _NAN, _ZERO, _ONE = acb(arb("nan"), arb("nan")), acb(0), acb(1)
 
 
@@ -49,10 +51,6 @@ def gathered(expression: Expr, x: Expr) -> Expr:
             return top / (up + down if isinstance(part, sympy.tanh) else 2)
         if isinstance(part, sympy.erf) and len(found := signs(part.args[0])) == 1:
             return min(found) * (1 - sympy.erfc(min(found) * part.args[0]))
-        if isinstance(part, sympy.binomial):
-            n, k = part.args
-            above, *below = (build("loggamma", [m + 1]) for m in (n, k, n - k))
-            return Exponential(above - sympy.Add(*below))
         logs = {f: _log_if_steep(f) for f in sympy.Mul.make_args(part) if f.has(x)}
         steep = {factor: log for factor, log in logs.items() if log is not None}
         rest = (factor for factor in sympy.Mul.make_args(part) if factor not in steep)
@@ -65,15 +63,13 @@ def _log_if_steep(factor: Expr) -> Expr | None:
     match factor:
         case sympy.exp() | Exponential():
             return factor.args[0]
-        case sympy.gamma():
-            return sympy.loggamma(factor.args[0])
-        case sympy.factorial():
-            return sympy.loggamma(factor.args[0] + 1)
+        case sympy.gamma() | sympy.factorial() | sympy.binomial() if is_positive(factor):
+            return log_of(factor)
         case sympy.Pow() | HeldPower():
             base, exponent = factor.args
             if isinstance(base, Exponential):
                 return exponent * base.args[0]
-            is_large = exponent.is_Rational and abs(exponent) > _LARGEST_PLAIN_POWER
+            is_large = exponent.is_Rational and abs(exponent) > LARGEST_PLAIN_POWER
             if (is_large or exponent.free_symbols) and is_positive(base):
                 return exponent * sympy.log(base)
     return None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.exact.analysis.boxes import LARGEST_PLAIN_POWER
 from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.parameters import Parameter, interval_of
 from exactropy.exact.signs import is_positive, signs
@@ -62,7 +63,7 @@ def hazards(formula: Expr, x: Expr) -> Iterator[Expr]:
     """What must not vanish if `formula` is to be analytic."""
     for part in sympy.postorder_traversal(formula):
         if isinstance(part, sympy.Pow | HeldPower):
-            is_hazard = not (part.args[1].is_Integer and part.args[1] > 0)
+            is_hazard = not (part.args[1].is_Integer and 0 < part.args[1] <= LARGEST_PLAIN_POWER)
         else:
             is_hazard = isinstance(part, sympy.log | sympy.loggamma | sympy.gamma)
         if is_hazard and part.args[0].has(x):

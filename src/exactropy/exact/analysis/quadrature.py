@@ -69,6 +69,11 @@ class Integrals:
             ends = [s.divergence() for s in self._stretches(parameters) if isinstance(s, Tail)]
         return [end for end in ends if end != 0]
 
+    def require_finite_elsewhere(self) -> None:
+        """Bound all but the far ends, so that no unseen pole can offset an end that is infinite."""
+        with guarded(region.compiled.program for region in self.regions) as bits:
+            added_up((s for s in self._stretches([]) if not isinstance(s, Tail)), self.count, bits)
+
     def _stretches(self, parameters: Sequence[arb]) -> Iterator[Stretch]:
         start = arb(germs.EARLIEST_START)
         for compiled, near, far, way in self.regions:

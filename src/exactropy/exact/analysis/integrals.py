@@ -1,0 +1,144 @@
+"""The value of an integral or a series: a closed form, certified digits, an infinity, or none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import sympy
+from flint import arb
+from sympy import Expr, oo
+
+from exactropy.errors import Undecided, Undefined
+from exactropy.exact.analysis.integral_table import closed_integral
+from exactropy.exact.analysis.pieces import Piece, kinks, piece, pieces, real_roots
+from exactropy.exact.analysis.quadrature import Integrals
+from exactropy.exact.analysis.series import Sums
+from exactropy.exact.analysis.series_table import closed_sum
+from exactropy.exact.analysis.terms import NotInTable
+from exactropy.exact.balls import precision
+from exactropy.exact.forms import Enclosed
+from exactropy.exact.functions import floor
+from exactropy.exact.held import HeldPower
+from exactropy.exact.signs import NEGATIVE, is_nonnegative, is_positive, signs
+from exactropy.exact.simplification import simplified, substituted
+from exactropy.exact.value import INFINITY, ZERO, Value, total
+
+_MOST_TERMS_WRITTEN = 64
+
+
+class Computed(Enclosed):
+    """An integral or series with no known closed form."""
+
+    effort = 1 << 9
+
+    def __init__(self, problem: Integrals | Sums) -> None:
+        self.problem = problem
+
+    def _enclose(self, bits: int) -> arb:
+        return self.problem.enclosures()[0]
+
+
+def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Value:
+    """Lebesgue's integral: `Undefined` if its positive and negative parts are both infinite."""
+    if low == high:
+        return ZERO
+    if is_nonnegative(low - high):
+        return -integral(formula, x, high, low)
+    if not is_nonnegative(high - low) and not formula.is_polynomial(x):
+        raise Undecided("it is not known which end is the larger", hint="State the ranges.")
+    value = _added([_on_interval(part) for part in pieces([formula], x, low, high)], "integral")
+    return ZERO if not value.form.is_closed and _is_odd(formula, x, low, high) else value
+
+
+def _on_interval(part: Piece) -> Value:
+    _require_real(part)
+    with suppress(NotInTable):
+        return Value(simplified(closed_integral(part)))
+    _require_numbers(part, "integral")
+    return _computed(Integrals(part.formulas, part.x, *part.ends), "integral")
+
+
+def _is_odd(formula: Expr, x: Expr, low: Expr, high: Expr) -> bool:
+    """Whether the two halves cancel, which no enclosure could show."""
+    if low.is_infinite != high.is_infinite:
+        return False
+    mirrored = substituted(formula, {x: -x if low.is_infinite else low + high - x})
+    return bool(formula + mirrored == 0)
+
+
+def series(formula: Expr, k: Expr, low: Expr, high: Expr) -> Value:
+    """The sum over the integers from `low` to `high`, which must converge absolutely."""
+    if is_positive(low - high):
+        return ZERO
+    if not is_nonnegative(high - low + 1):
+        raise Undecided("it is not known which end is the larger", hint="State the ranges.")
+    return _added([_on_integers(part) for part in runs(formula, k, low, high)], "series")
+
+
+def runs(formula: Expr, k: Expr, low: Expr, high: Expr) -> Iterator[Piece]:
+    """Ranges of integers, cut where the formula passes from one case to another."""
+    whole = piece([formula], k, low, high, integer=True)
+    roots = (r for kink in kinks(*whole.formulas, whole.x) for r in real_roots(kink, whole.x))
+    cuts = [floor(Value(root)).to_sympy() for root in roots if root.is_number]
+    for last in [*(cut + step for cut in cuts for step in (0, -1)), *[-1] * (low == -oo)]:
+        if is_nonnegative(last - low) and is_positive(high - last):
+            yield from runs(*whole.formulas, whole.x, low, sympy.S(last))
+            yield from runs(*whole.formulas, whole.x, sympy.S(last + 1), high)
+            return
+    yield whole
+
+
+def _on_integers(part: Piece) -> Value:
+    (formula,), k = part
+    low, high = part.ends
+    if formula == 0:
+        return ZERO
+    if low == -oo:
+        return _on_integers(piece([substituted(formula, {k: -k})], k, -high, oo, integer=True))
+    _require_real(part)
+    if (high - low).is_Integer and high - low < _MOST_TERMS_WRITTEN:
+        return total(substituted(formula, {k: low + step}) for step in range(high - low + 1))
+    if substituted(formula, {k: low}).has(sympy.zoo, sympy.nan):
+        raise Undefined(f"the term at {low} has no finite value")
+    with suppress(NotInTable):
+        return Value(simplified(closed_sum(part)))
+    _require_numbers(part, "series")
+    return _computed(Sums([formula], k, low, high), "series")
+
+
+def _require_real(part: Piece) -> None:
+    for inside in sympy.postorder_traversal(*part.formulas):
+        is_power = isinstance(inside, sympy.Pow | HeldPower) and not inside.args[1].is_integer
+        if (is_power or isinstance(inside, sympy.log)) and signs(inside.args[0]) == NEGATIVE:
+            what = "fractional power" if is_power else "logarithm"
+            raise Undefined(f"on part of the range, this takes the {what} of a negative number")
+
+
+def _require_numbers(part: Piece, kind: str) -> None:
+    if others := sympy.Tuple(*part.formulas, *part.ends).free_symbols - {part.x}:
+        names = ", ".join(sorted(map(str, others)))
+        raise Undecided(
+            f"no closed form was found for this {kind} that holds for every {names}",
+            hint="Narrow the ranges, or give numbers to get digits.",
+        )
+
+
+def _computed(problem: Integrals | Sums, kind: str) -> Value:
+    with precision(128):
+        ends = problem.infinite_ends()
+    if None in ends and not {1, -1} <= set(ends):
+        raise Undecided(f"this {kind} was shown neither to converge absolutely nor to diverge")
+    if not ends:
+        return Value(Computed(problem))
+    if isinstance(problem, Integrals):
+        with precision(16):
+            problem.require_finite_elsewhere()
+    return _added([sign * INFINITY for sign in ends if sign], kind)
+
+
+def _added(parts: Iterable[Value], kind: str) -> Value:
+    parts = list(parts)
+    if len({part.sign() for part in parts if not part.is_finite}) > 1:
+        raise Undefined(f"this {kind} has no value: one part of it is +oo and another -oo")
+    return total(parts)
