@@ -80,6 +80,8 @@ def test_a_bar_in_a_formula_divides_no_cell():
         ("## Problem 2", "notes.md", (2, "problem")),
         ("Coins\n=====", "notes.md", (1, None)),
         ("**Example 2.1** (coins). Toss one.", "notes.md", (7, "example")),
+        ("The end of the\nproof.\nProblem 3: Toss one.", "notes.md", (7, "problem")),
+        ("\nExample 1. Toss one.", "notes.tex", (7, "example")),
         ("例题②：掷硬币。", "notes.md", (7, "example")),
         ("Fair coins\n\nToss one.", "notes.txt", (2, None)),
     ],

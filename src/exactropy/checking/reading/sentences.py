@@ -31,7 +31,7 @@ from exactropy.checking.reading.source import (
     is_blank,
 )
 from exactropy.checking.reading.tables import read_table, ruled_array
-from exactropy.checking.reading.words import kind_of, run_in_label
+from exactropy.checking.reading.words import at_labels, kind_of, run_in_label
 from exactropy.syntax.tree import Name, Subscript
 
 _ABBREVIATIONS = [
@@ -95,8 +95,7 @@ class _Assembly:
         self._place = paragraph.place
         first = next(part for part in paragraph.parts if not is_blank(part))
         if isinstance(first, str):
-            if label := run_in_label(first):
-                self.add(Heading(self._place, RUN_IN_LEVEL, label.strip(" \n:：."), kind_of(label)))
+            self._label(first.split("\n", 1)[0])
             goes_on = self._after_display and bool(_GOES_ON.match(first))
         else:
             goes_on = isinstance(first, Snippet) and first.displayed
@@ -113,7 +112,11 @@ class _Assembly:
 
     def _part(self, part: Part) -> None:
         if isinstance(part, str):
-            self._prose(part)
+            first, *rest = at_labels(part)
+            self._prose(first)
+            for text in rest:
+                self._label(text)
+                self._prose(text)
         elif isinstance(part, Directive):
             self._directive(part)
         elif isinstance(part, Gap):
@@ -122,6 +125,10 @@ class _Assembly:
             self._table(grid)
         else:
             self._formula(part)
+
+    def _label(self, text: str) -> None:
+        if label := run_in_label(text):
+            self.add(Heading(self._place, RUN_IN_LEVEL, label.strip(" \n:：."), kind_of(label)))
 
     def _prose(self, text: str) -> None:
         if self._after_display and text.strip() and not _GOES_ON.match(text):

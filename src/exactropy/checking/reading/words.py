@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from exactropy.checking.reading.document import Kind
 from exactropy.syntax.tokens import UNITS
@@ -63,6 +64,13 @@ def run_in_label(text: str) -> str:
     """The label that starts a paragraph, such as "Example 2.", or ""."""
     match = _LABEL.match(text)
     return match[0] if match and kind_of(match[0]) else ""
+
+
+def at_labels(text: str) -> list[str]:
+    """`text`, cut where a line starts with a label. A wrapped line may start with "proof." too."""
+    lines = re.finditer(r"\n *(?=[^\sa-z])", text)
+    cuts = [m.end() for m in lines if run_in_label(text[m.end() : m.end() + 80])]
+    return [text[i:j] for i, j in pairwise([0, *cuts, len(text)])]
 
 
 def lead_of(words: str) -> str | None:
