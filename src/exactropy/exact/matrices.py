@@ -65,4 +65,4 @@ def identity_of(number: Scalar) -> Hashable:
     number = scalar(number) if isinstance(number, Value) else number
     if not isinstance(number, Value):
         return number.numerator, number.denominator
-    return number.to_sympy().expand() if number.form.is_closed else id(number.form)
+    return number.to_sympy().expand() if number.form.is_closed else number.form

@@ -24,10 +24,10 @@ class ChannelArray(Array):
 
     channel: Channel = field(kw_only=True)
 
-    @staticmethod
-    def of(channel: Channel) -> ChannelArray:
-        rows = [Array(list(row), row.outcomes if row.is_labelled else None) for row in channel]
-        return ChannelArray(rows, channel.inputs if channel.is_labelled else None, channel=channel)
+
+def as_array(channel: Channel) -> ChannelArray:
+    labels = channel.inputs if channel.is_labelled else None
+    return ChannelArray(list(map(Array.of, channel)), labels, channel=channel)
 
 
 def one_of(node: Apply, *forms: str) -> Sequence[Node]:
@@ -71,7 +71,7 @@ def whole_number(evaluator: Evaluator, node: Node, what: str) -> int:
 def for_each(evaluator: Evaluator, node: Node, labels: Sequence[object]) -> Array:
     """A list with an entry for each of `labels`, put in their order if it names its entries."""
     thing = evaluator.thing(node)
-    array = ChannelArray.of(thing) if isinstance(thing, Channel) else evaluator.array(node)
+    array = as_array(thing) if isinstance(thing, Channel) else evaluator.array(node)
     if len(array) != len(labels):
         cause = f"{to_text(node)} has {len(array)} entries where {len(labels)} are needed"
         raise InputError(cause, node.span)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from exactropy.distributions.channel import table_of
 from exactropy.distributions.finite import outcome_tree, shown
 from exactropy.errors import located
-from exactropy.evaluation.channels.arguments import ChannelArray, for_each, one_of
+from exactropy.evaluation.channels.arguments import as_array, for_each, one_of
 from exactropy.evaluation.channels.writing import (
     Solved,
     brief,
@@ -137,4 +137,4 @@ def rate_distortion(evaluator: Evaluator, node: Apply) -> Explained:
 def test_channel(evaluator: Evaluator, node: Apply) -> Explained:
     solution = _Solution.of(evaluator, node)
     channel = solution.fidelity.test_channel(solution.level, solution.optimum)
-    return Explained(ChannelArray.of(channel), lambda: Working(before=list(solution.argument())))
+    return Explained(as_array(channel), lambda: Working(before=list(solution.argument())))

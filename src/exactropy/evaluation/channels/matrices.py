@@ -9,7 +9,7 @@ from exactropy.distributions.channel import Channel
 from exactropy.distributions.finite import Distribution, shown
 from exactropy.distributions.joint import Joint
 from exactropy.evaluation.channels.arguments import (
-    ChannelArray,
+    as_array,
     channel_of,
     on_rows,
     one_of,
@@ -52,7 +52,7 @@ def _named(make: Callable[[Value], Channel]) -> Callable[[Evaluator, Apply], Exp
 
 
 def _explained(channel: Channel, *reasons: Phrase) -> Explained:
-    return Explained(ChannelArray.of(channel), lambda: Working(before=reasons))
+    return Explained(as_array(channel), lambda: Working(before=reasons))
 
 
 bsc, bec, zchannel = map(_named, (Channel.binary_symmetric, Channel.erasure, Channel.z))
