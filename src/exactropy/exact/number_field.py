@@ -14,7 +14,7 @@ from exactropy.exact.functions import sqrt
 from exactropy.exact.operation import Operation
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.roots import real_roots
-from exactropy.exact.value import Value, total
+from exactropy.exact.value import Value, product, total
 from exactropy.syntax.build import add, call, multiply
 from exactropy.syntax.tree import Name, Node, Power
 
@@ -170,7 +170,7 @@ def _surd(centre: fmpq, sign: int, square: fmpq) -> Value:
     for factor, exponent in (square.p * square.q).factor_smooth(_SMALL_PRIME_BITS):
         outside, inside = outside * factor ** (exponent // 2), inside * factor ** (exponent % 2)
     content = centre.gcd(outside)
-    return (sqrt(inside) * (sign * outside / content) + Value(centre / content)) * Value(content)
+    return product([content, centre / content + sign * outside / content * sqrt(inside)])
 
 
 def _in_radicals(polynomial: fmpz_poly, root: Value) -> Value | None:

@@ -19,6 +19,13 @@ _UNIT = 2.0**-53
 # Far above all that underflow can lose in sums of up to 2^40 terms no larger than 1.
 _UNDERFLOW = 2.0**-1000
 _SMALLEST_SCALE = 2.0**-1000
+_FEW_ROWS = 24
+
+
+def _products(left: Array, right: Array) -> Array:
+    """Each row of one against each of the other. For few rows, BLAS's threads only cost time."""
+    found: Array = left @ right.T if len(left) > _FEW_ROWS else np.einsum("in,jn", left, right)
+    return found
 
 
 class _Unbounded(Exception):
@@ -61,15 +68,17 @@ class FloatDual:
         return arb(value, 4 * _UNIT * size)
 
     def residual(self, x: Vector) -> Vector:
-        return list(map(arb, (self.rows @ self._member(x)[0]).tolist()))
+        return list(map(arb, np.einsum("jn,n", self.rows, self._member(x)[0]).tolist()))
 
     def jacobian(self, x: Vector) -> arb_mat:
         weighted = self.rows * self._member(x)[0]
         sums = np.add.reduceat(weighted, self.starts, axis=1)
-        return arb_mat((weighted @ self.rows.T - (sums / self.shares) @ sums.T).tolist())
+        return arb_mat(
+            (_products(weighted, self.rows) - _products(sums / self.shares, sums)).tolist()
+        )
 
     def _member(self, x: Vector) -> tuple[Array, Array]:
-        exponents = np.array(list(map(float, x))) @ self.rows + self.log_weights
+        exponents = np.einsum("j,jn", list(map(float, x)), self.rows) + self.log_weights
         peaks = np.maximum.reduceat(exponents, self.starts)
         terms = np.exp(exponents - peaks.repeat(self.sizes))
         totals = np.add.reduceat(terms, self.starts)
@@ -96,5 +105,5 @@ class FloatDual:
             magnitudes = np.abs(weighted)
             return (
                 enclosed(weighted.sum(axis=1), magnitudes.sum(axis=1)),
-                enclosed(weighted @ self.rows.T, magnitudes @ np.abs(self.rows).T),
+                enclosed(_products(weighted, self.rows), _products(magnitudes, np.abs(self.rows))),
             )

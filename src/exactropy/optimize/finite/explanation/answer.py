@@ -12,13 +12,14 @@ from exactropy.optimize.finite.explanation.numbers import (
     approximately,
     decimal,
     ends,
+    equated,
     evaluated,
     short_form,
     table,
 )
 from exactropy.optimize.finite.solution import Maximum
 from exactropy.syntax.build import call
-from exactropy.syntax.derivation import Block, Chain, Phrase, Step, Table
+from exactropy.syntax.derivation import Block, Chain, Phrase, Table
 
 _MOST_LISTED = 12
 
@@ -49,7 +50,7 @@ def distribution(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[
     yield table([*header, DECIMAL] if is_tabled else header, outcomes, row)
     if not is_tabled and maximum.fit.closed and len(maximum.support) <= _MOST_LISTED:
         trees = {i: short_form(masses[i]) for i in maximum.support}
-        yield from (Chain(formulas.mass(i), (Step("=", t),)) for i, t in trees.items() if t)
+        yield from (equated(formulas.mass(i), t) for i, t in trees.items() if t)
 
 
 def multipliers(maximum: Maximum, digits: int) -> Table:

@@ -13,6 +13,7 @@ from exactropy.optimize.finite.explanation.numbers import (
     Cell,
     approximately,
     decimal,
+    equated,
     evaluated,
     label_tree,
     plain,
@@ -31,7 +32,7 @@ from exactropy.syntax.build import (
     relate,
     subtract,
 )
-from exactropy.syntax.derivation import Block, Chain, Phrase, Step, Table
+from exactropy.syntax.derivation import Block, Phrase, Table
 from exactropy.syntax.tree import Apply, Big, Derivative, Items, Log, Name, Node, Subscript
 
 _X, _Y, _J = Name("x"), Name("y"), Name("j")
@@ -85,10 +86,6 @@ def _sum(index: Node, *factors: Node) -> Node:
     return Big("sum", multiply(factors), index)
 
 
-def _chain(start: Node, *values: Node) -> Chain:
-    return Chain(start, tuple(Step("=", value) for value in values))
-
-
 def separability(model: Model) -> Phrase:
     terms = (multiply([plain(c), _feature(j)]) for j, c in model.separation.items())
     return _SEPARABLE(add(terms))
@@ -108,22 +105,22 @@ def derivation(model: Model, base: Base, digits: int) -> Iterator[Block]:
     log_model, lagrangian = Log(_MODEL, E), Name("L")
     model_mean = _sum(_PAIR, _SEEN_CONTEXT, _MODEL, _feature(None))
     yield _SETUP(_Y, _X, _SEEN, f"{model.sample.size:,}", _ENTROPY, _MODEL)
-    yield _chain(model_mean, _sum(_PAIR, _SEEN, _feature(None)), _TARGET)
+    yield equated(model_mean, _sum(_PAIR, _SEEN, _feature(None)), _TARGET)
     yield _LAGRANGIAN
     terms = [
         negate(_sum(_PAIR, _SEEN_CONTEXT, _MODEL, log_model)),
         _sum(_X, _SEEN_CONTEXT, _NORMALISER, subtract(_sum(_Y, _MODEL), ONE)),
         _sum(_J, multiplier(_J), subtract(model_mean, _TARGET)),
     ]
-    yield _chain(lagrangian, add(terms))
+    yield equated(lagrangian, add(terms))
     yield _STATIONARITY
     slope = multiply([_SEEN_CONTEXT, add([negate(log_model), negate(ONE), _NORMALISER, score])])
-    yield _chain(Derivative(lagrangian, (_MODEL,), partial=True), slope, ZERO)
-    yield _chain(_MODEL, divide(exponential(score), _PARTITION))
-    yield _chain(_PARTITION, _sum(_Y, exponential(score)))
+    yield equated(Derivative(lagrangian, (_MODEL,), partial=True), slope, ZERO)
+    yield equated(_MODEL, divide(exponential(score), _PARTITION))
+    yield equated(_PARTITION, _sum(_Y, exponential(score)))
     yield _DUALITY
     dual = subtract(_sum(_X, _SEEN_CONTEXT, Log(_PARTITION, E)), _sum(_J, multiplier(_J), _TARGET))
-    yield _chain(_LOSS, negate(_sum(_PAIR, _SEEN, log_model)), dual)
+    yield equated(_LOSS, negate(_sum(_PAIR, _SEEN, log_model)), dual)
     yield _LIKELIHOOD(multiplier(_J), _J, relate(_ENTROPY, "=", _LOSS))
     yield from summary(model, base, digits)
 

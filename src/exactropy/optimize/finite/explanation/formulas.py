@@ -9,27 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from exactropy.exact.rationals import rational_tree
-from exactropy.optimize.finite.explanation.numbers import ends, label_tree, plain
+from exactropy.optimize.finite.explanation.numbers import label_tree, plain
 from exactropy.optimize.finite.problem import Problem
 from exactropy.optimize.moment import indicator
-from exactropy.syntax.build import (
-    ONE,
-    ZERO,
-    E,
-    add,
-    call,
-    divide,
-    multiply,
-    negate,
-    relate,
-    subtract,
-)
+from exactropy.syntax.build import ONE, ZERO, E, add, call, divide, multiply, negate, subtract
 from exactropy.syntax.tree import (
     Add,
     Apply,
     Big,
     Cases,
-    Dots,
     Items,
     Log,
     Name,
@@ -84,11 +72,6 @@ class Formulas:
     def point(self, outcome: int | None) -> Node:
         first, *more = arguments = self.arguments(outcome)
         return Items(arguments) if more else first
-
-    def points(self, outcomes: Sequence[int]) -> Node:
-        """`x in {...}`."""
-        members = (Dots() if i is None else self.point(i) for i in ends(outcomes, 10))
-        return relate(self.point(None), "in", Items(tuple(members), "{}"))
 
     def mass(self, outcome: int | None) -> Node:
         return call(self.letter("p", "r").text, *self.arguments(outcome))

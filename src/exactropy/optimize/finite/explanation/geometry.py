@@ -72,13 +72,13 @@ def why_not_attained(maximum: Maximum) -> Phrase:
 
 def exclusions(maximum: Maximum) -> Iterator[Phrase]:
     """Why some outcomes cannot occur, and some inequalities cannot be slack."""
-    problem, formulas = maximum.problem, _formulas(maximum.problem)
+    problem = maximum.problem
     if len(problem.allowed) < len(problem.outcomes):
-        yield _PRIOR_ZEROS(formulas.points(problem.allowed))
+        yield _PRIOR_ZEROS(_points(problem, problem.allowed))
     for step, exposure in enumerate(maximum.solved.face.exposures):
         edge, (limit, left) = _edge(maximum, step), maximum.edges[step]
         if exposure.excluded:
-            edge = _ONLY(edge, plain(limit.mean), formulas.points(left))
+            edge = _ONLY(edge, plain(limit.mean), _points(problem, left))
         yield _FORCED(edge, statements(problem, exposure.tightened)) if exposure.tightened else edge
 
 
@@ -106,6 +106,12 @@ def _outcome(problem: Problem) -> Phrase:
 
 def _formulas(problem: Problem) -> Formulas:
     return Formulas(problem, problem.allowed, range(len(problem.constraints)), explicit=False)
+
+
+def _points(problem: Problem, outcomes: Sequence[int]) -> Node:
+    point = _formulas(problem).point
+    members = (Dots() if i is None else point(i) for i in ends(outcomes, 10))
+    return relate(point(None), "in", Items(tuple(members), "{}"))
 
 
 def _requirement(problem: Problem, limit: Bound) -> Node:

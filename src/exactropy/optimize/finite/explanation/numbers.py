@@ -70,6 +70,10 @@ def approximately(name: Node, value: Value, digits: int) -> Cell:
     return _UNROUNDED(name, rounded) if isinstance(rounded, Phrase) else relate(name, "≈", rounded)
 
 
+def equated(start: Node, *values: Node) -> Chain:
+    return Chain(start, tuple(Step("=", value) for value in values))
+
+
 def evaluated(name: Node, value: Value, digits: int, unit: str | None = None) -> Chain:
     """`name = closed form ≈ digits`, with whichever of the two can be given."""
     exact, rounded = short_form(value), decimal(value, digits)

@@ -14,6 +14,7 @@ from exactropy.optimize.finite.explanation.geometry import exclusions, redundanc
 from exactropy.optimize.finite.explanation.numbers import (
     approximately,
     ends,
+    equated,
     evaluated,
     plain,
     table,
@@ -27,7 +28,7 @@ from exactropy.optimize.finite.recognition import (
 from exactropy.optimize.finite.solution import Maximum
 from exactropy.syntax.build import ONE, ZERO, call, divide, multiply, relate, subtract
 from exactropy.syntax.derivation import Block, Chain, Phrase, Step
-from exactropy.syntax.tree import Derivative, Dots, Items, Node
+from exactropy.syntax.tree import Derivative, Dots, Items
 
 _MOST_WRITTEN_OUT = 6
 
@@ -159,28 +160,22 @@ def stationarity(formulas: Formulas, outcome: int | None) -> Chain:
     return Chain(relate(slope, "=", formulas.slope(outcome)), (Step("=", ZERO),))
 
 
-def _defined(name: Node, *values: Node) -> Chain:
-    return Chain(name, tuple(Step("=", value) for value in values))
-
-
 def _exponential_form(formulas: Formulas) -> Iterator[Block]:
     constraints, z = formulas.problem.constraints, formulas.partition
     if formulas.is_indexed:
         yield _INDEXED("j", formulas.feature_name(None), formulas.target(None))
     elif named := [j for j in formulas.constraints if formulas.is_named(j)]:
         yield _FEATURES
-        yield from (
-            _defined(formulas.feature_name(j), constraints[j].moment.feature) for j in named
-        )
+        yield from (equated(formulas.feature_name(j), constraints[j].moment.feature) for j in named)
     yield _LAGRANGIAN
-    yield _defined(formulas.lagrangian_name, formulas.lagrangian())
+    yield equated(formulas.lagrangian_name, formulas.lagrangian())
     yield _STATIONARITY
     yield from (
         stationarity(formulas, i) for i in (formulas.outcomes if formulas.explicit else [None])
     )
     yield _EXPONENTIAL(relate(z, "=", exponential(subtract(ONE, multiplier(0)))))
-    yield _defined(formulas.mass(None), divide(formulas.weight(None), z))
-    yield _defined(z, formulas.over_outcomes(formulas.weight))
+    yield equated(formulas.mass(None), divide(formulas.weight(None), z))
+    yield equated(z, formulas.over_outcomes(formulas.weight))
 
 
 def _multipliers(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[Block]:
@@ -195,7 +190,7 @@ def _multipliers(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[
         yield _EQUATIONS if len(active) > 1 else _EQUATION
         for j in [None] if binding.is_indexed else active:
             mean = divide(binding.weighted_sum(j), binding.partition)
-            yield _defined(mean, binding.target(j))
+            yield equated(mean, binding.target(j))
         yield from _polynomial(maximum, binding, digits)
         yield _EXACTLY if maximum.fit.closed else _NUMERICALLY
         for j in ends(active):
@@ -227,7 +222,7 @@ def _polynomial(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[B
         return
     t, spacing = formulas.letter("t", "u"), lattice.basis[0][0] / abs(unit)
     yield _POLYNOMIAL(relate(t, "=", exponential(multiply([plain(spacing), multiplier(j + 1)]))))
-    yield _defined(polynomial_tree(polynomial, t), ZERO)
+    yield equated(polynomial_tree(polynomial, t), ZERO)
     if maximum.fit.closed:
         yield _POSITIVE_ROOT
         roots = (field.value(GENERATOR) for field in NumberField.of_real_roots(polynomial))
