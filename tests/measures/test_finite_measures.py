@@ -186,6 +186,7 @@ def test_conventions_at_the_edges(value, exact):
 
 
 def test_extreme_inputs_keep_every_digit():
+    assert ex.entropy(["1e-100000", "1 - 1e-100000"], base="e").digits(7) == "2.302595e-99995"
     assert ex.log_loss(0, logits=[1000, 0], base="e").digits(5) == "5.0760e-435"
     assert (
         ex.kl_divergence([0.5, 0.5], ["1/2 + 1e-40", "1/2 - 1e-40"], base="e").digits(3)

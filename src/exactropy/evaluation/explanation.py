@@ -22,8 +22,8 @@ from exactropy.syntax.build import relate
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
 from exactropy.syntax.tree import Node
 
-# A closed form of more nodes than this is left to `exact`, not displayed.
-_LARGEST_DISPLAYED = 400
+# A closed form of more nodes or digits than this is left to `exact`, not displayed.
+_LARGEST_DISPLAYED, _MOST_DIGITS = 400, 4000
 
 _LET = Phrase("Let {0}.", "设{0}。")
 _HAS_LAW = Phrase("Let {0} be this distribution.", "设{0}为如下分布。")
@@ -92,8 +92,16 @@ def _closed_form(thing: Thing) -> Node | None:
     if sum(number.form.size for number in irrationals) > _LARGEST_DISPLAYED:
         return None
     if isinstance(thing, Value):
-        return thing.tree()
+        closed = thing.tree()
+        is_unwieldy = (
+            closed and irrationals and not thing.is_symbolic and _digits_in(closed) > _MOST_DIGITS
+        )
+        return None if is_unwieldy else closed
     return tree_of_thing(thing) if all(number.tree() for number in irrationals) else None
+
+
+def _digits_in(node: Node) -> int:
+    return sum(len(part.text) for part in node.walk() if isinstance(part, tree.Number))
 
 
 def _closed_steps(thing: Thing) -> list[Step]:

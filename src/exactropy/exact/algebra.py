@@ -173,7 +173,8 @@ def exp(form: Form) -> Form:
         return form if form.sign > 0 else ZERO
     if isinstance(form, Rational) and form.number in (0, 1):
         return E if form.number else ONE
-    if isinstance(form, LogSum) and form.base is None and form.size <= _MOST_LOGS_EXPONENTIATED:
+    is_short = form.size <= _MOST_LOGS_EXPONENTIATED and not form.has_long_numbers
+    if isinstance(form, LogSum) and form.base is None and is_short:
         offset, logs = form.collected
         powers = (power(Rational(fmpq(key)), Rational(c)) for key, c in logs.items())
         return multiply([exp(Rational(offset)), *powers])

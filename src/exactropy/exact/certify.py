@@ -111,9 +111,8 @@ def _refined(form: Form, grid: Grid, needed: int) -> Rounded:
         if ball.is_zero() or (is_due and obstacle not in tested and form.equals(obstacle)):
             return grid.nearest(obstacle)
         tested |= {obstacle} if is_due else set()
-    raise Undecided(
-        "the digits cannot be certified: the value could not be told from zero or from a tie"
-    )
+    fault = "could not be told from zero or a tie" if ball.is_finite() else "could not be bounded"
+    raise Undecided(f"the digits cannot be certified: the value {fault}")
 
 
 def _plainly_nearest(form: Form, grid: Grid, bits: int) -> Rounded | None:

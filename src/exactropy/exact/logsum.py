@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
+_HUGE_BITS = 1000
 
 
 class LogSum(Form):
@@ -38,7 +39,10 @@ class LogSum(Form):
         return bool(self.scale.height_bits() > LONG_BITS)
 
     def _enclose(self, bits: int) -> arb:
-        nats = sum(map(mul, map(arb.log, map(arb, self.logs)), self.logs.values())) * self.scale
+        if self.scale.height_bits() > _HUGE_BITS:
+            nats = _about_a_pivot(self.logs) * self.scale
+        else:
+            nats = sum(map(mul, map(arb.log, map(arb, self.logs)), self.logs.values())) * self.scale
         return (nats if self.base is None else nats / arb(self.base).log()) + self.offset
 
     def times(self, factor: fmpq) -> LogSum:
@@ -123,6 +127,16 @@ def add_logs(sums: Sequence[LogSum], offset: fmpq) -> Form:
         for key, c in part.logs.items():
             logs[key] = logs.get(key, 0) + c * times
     return log_sum(logs, scale, offset, sums[0].base)
+
+
+def _about_a_pivot(logs: Mapping[int, int]) -> arb:
+    """The sum, with ln(k) - ln(K) as log1p for k near the weightiest key K, where they cancel."""
+    pivot = max(logs, key=lambda key: abs(logs[key]))
+    total = arb(pivot).log() * sum(logs.values())
+    for key, c in logs.items():
+        gap = arb(key - pivot) / pivot
+        total += c * (gap.log1p() if abs(gap) < 0.5 else (arb(key) / pivot).log())
+    return total
 
 
 def _without_long_repeats(logs: dict[int, fmpq]) -> list[tuple[int, fmpq]]:
