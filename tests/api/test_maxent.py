@@ -238,3 +238,9 @@ def test_threads_get_the_answers_that_one_thread_gets():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(entropy, range(40), timeout=60)) == list(map(entropy, range(40)))
+
+
+def test_a_probability_that_is_given_stays_exact_among_others_with_no_closed_form():
+    result = ex.maxent("x in 1..40", "E[x] = 10", "P(x <= 2) = 1/4", "P(x = 1) = 1/8")
+    assert exact(result)[:3] == ["1/8", "1/8", None]
+    assert result.digits(2)[0] == "0.12"

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from exactropy.exact.field import Matrix, Scalar, add_up, dot, is_rational, tidy
 from exactropy.exact.functions import exp, ln, sqrt
@@ -48,13 +48,30 @@ def closed_form(family: Family, estimate: Estimate) -> ClosedForm | None:
     return found and found._replace(densities=[found.densities[place] for place in places])
 
 
+def fixed_densities(family: Family) -> dict[int, Value]:
+    """Of the outcomes whose probabilities the constraints fix by themselves, as P(x = 1) does."""
+    if len(family.groups) > _LARGEST_LINEAR_SYSTEM or not is_rational(family.rows):
+        return {}
+    classes, places = family.lumped()
+    system, means = _equations(classes)
+    echelon, _ = fmpq_mat([[*row, mean] for row, mean in zip(system, means, strict=True)]).rref()
+    fixed = {}
+    for *line, mass in echelon.tolist():
+        if len(involved := [i for i, entry in enumerate(line) if entry]) == 1:
+            fixed[involved[0]] = Value(mass) / classes.weight(involved[0])
+    return {i: fixed[place] for i, place in enumerate(places) if place in fixed}
+
+
+def _equations(family: Family) -> tuple[Matrix, list[Scalar]]:
+    """The linear system that the probabilities meet: the rows, and then each group's total."""
+    outcomes = range(family.size)
+    totals = [[int(start <= i < stop) for i in outcomes] for start, stop, _ in family.groups]
+    return [*family.rows, *totals], [0] * len(family.rows) + [g.share for g in family.groups]
+
+
 def _determined(family: Family) -> ClosedForm:
     """With as many constraints as probabilities, linear algebra is enough."""
-    totals = [
-        [int(start <= i < stop) for i in range(family.size)] for start, stop, _ in family.groups
-    ]
-    system = [*family.rows, *totals]
-    means = [0] * len(family.rows) + [group.share for group in family.groups]
+    system, means = _equations(family)
     masses = _combination(list(zip(*system, strict=True)), means)
     densities = [Value(tidy(mass / family.weight(i))) for i, mass in enumerate(masses)]
     # ln(density) is a combination of the rows and, for ln Z, of the groups' indicators.

@@ -24,6 +24,9 @@ from exactropy.optimize.progress import report
 
 T = TypeVar("T")
 
+# Making a contradiction shorter takes one more linear program for each row in it.
+_MOST_ENTRIES_RETRIED = 100_000
+
 
 class Exposure(NamedTuple):
     """A combination of rows that is nowhere positive, though the constraints make its mean >= 0.
@@ -51,7 +54,7 @@ def contradiction(rows: Matrix, inequalities: Sequence[int]) -> Combination:
     report("Finding why the constraints cannot be met")
     found = _contradiction(rows, inequalities, list(range(len(rows))))
     assert found is not None, "the face is empty"
-    for spare in list(found):
+    for spare in list(found) if len(rows) * len(rows[0]) <= _MOST_ENTRIES_RETRIED else []:
         if spare in found and len(found) > 1:
             with suppress(Undecided):
                 fewer = [j for j in found if j != spare]

@@ -18,7 +18,7 @@ from exactropy.exact.figures import plain_figures
 from exactropy.exact.functions import ln
 from exactropy.exact.number_field import rescaled
 from exactropy.exact.value import ZERO, Value, total
-from exactropy.optimize.finite.closed_forms import ClosedForm, closed_form
+from exactropy.optimize.finite.closed_forms import ClosedForm, closed_form, fixed_densities
 from exactropy.optimize.finite.dependence import dependencies
 from exactropy.optimize.finite.dual import FIRST_PRECISION, Dual, Member
 from exactropy.optimize.finite.family import Family, Row, labels
@@ -118,7 +118,11 @@ class Fit:
     @cached_property
     def probabilities(self) -> list[Value]:
         if self.closed is None:
-            return _enclosed(self.balls.probability, self.family.size)
+            masses = _enclosed(self.balls.probability, self.family.size)
+            if self._seek_form and not self._is_large():
+                for i, density in fixed_densities(self.family).items():
+                    masses[i] = density * self.family.weight(i)
+            return masses
         weights = map(self.family.weight, range(self.family.size))
         return list(map(rescaled, self.closed.densities, map(Value, weights)))
 
