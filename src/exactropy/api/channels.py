@@ -13,6 +13,7 @@ from exactropy.api.results import Listing, Result
 from exactropy.distributions.channel import Channel, table_of
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.masses import entries_of, label_of
+from exactropy.errors import InputError
 from exactropy.evaluation.channels.arguments import channel_of
 from exactropy.evaluation.channels.distortion import fidelity_of
 from exactropy.evaluation.evaluator import Evaluator
@@ -79,6 +80,8 @@ def capacity(
     channel: Any, costs: Any = None, budget: ValueLike | None = None, *, base: BaseLike = 2
 ) -> Capacity:
     """The greatest mutual information; with `costs`, over inputs of mean cost at most `budget`."""
+    if (costs is None) != (budget is None):
+        raise InputError("costs and a budget go together", hint="Give both, or neither.")
     return Capacity(*called("capacity", base, W=_stochastic(channel, "W"), c=costs, B=budget))
 
 

@@ -24,7 +24,10 @@ ERASURE = "?"
 
 _MOST_SHOWN = 16
 _NAME = "the matrix"
-_HINT = "A row is the distribution of what follows one input or state, so each row sums to 1."
+_HINT = (
+    "Each row is a distribution. In Python, Channel.from_counts and Channel.from_floats divide "
+    "rows by their sums."
+)
 
 
 class Channel:

@@ -36,14 +36,16 @@ class MarkovChain:
 
     @cached_property
     def successors(self) -> list[list[int]]:
+        """The other states that each state can move to."""
         return [
-            [j for j, w in enumerate(row.weights) if _is_possible(w)] for row in self.transitions
+            [j for j, weight in enumerate(row.weights) if j != i and _is_possible(weight)]
+            for i, row in enumerate(self.transitions)
         ]
 
     @cached_property
     def closed_classes(self) -> list[list[int]]:
         """The sets of states that all reach each other, and that the chain never leaves."""
-        reach = [sum(1 << j for j in {i, *after}) for i, after in enumerate(self.successors)]
+        reach = [sum(1 << j for j in (i, *after)) for i, after in enumerate(self.successors)]
         for k in range(len(reach)):  # Warshall's closure, on bit sets
             reach = [seen | reach[k] if seen >> k & 1 else seen for seen in reach]
         alike: dict[int, list[int]] = {}
@@ -58,6 +60,8 @@ class MarkovChain:
 
     def period(self, closed_class: Sequence[int]) -> int:
         """The gcd of the lengths of the cycles in a closed class, from a breadth-first search."""
+        if any(_is_possible(self.transitions.rows[i].weights[i]) for i in closed_class):
+            return 1
         depth, queue, period = {closed_class[0]: 0}, [closed_class[0]], 0
         for state in queue:
             for after in self.successors[state]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from itertools import starmap
 
@@ -51,16 +51,12 @@ _BEFORE, _MIDDLE = Phrase("probability before", "累积概率"), Phrase("middle"
 _LESS_ENTROPY = Phrase("expected length less entropy", "平均码长减去熵")
 
 
-def source_of(evaluator: Evaluator, arguments: Sequence[Node]) -> tuple[Distribution, int, int]:
-    """From `p[, digits[, block]]`: the distribution of a block, and the two numbers."""
-    given = [whole_number(evaluator, part, "this") for part in arguments[1:]]
-    arity, block = [*given, *[2, 1][len(given) :]]
-    p = evaluator.distribution(arguments[0])
-    return merging.blocks_of(p, block), checked_arity(arity), block
-
-
 def _source(evaluator: Evaluator, node: Apply) -> tuple[Distribution, int, list[Block]]:
-    p, arity, block = source_of(evaluator, one_of(node, "p", "p,digits", "p,digits,block"))
+    """The distribution of a block, the number of digits, and a word about blocks if need be."""
+    source, *more = one_of(node, "p", "p,digits", "p,digits,block")
+    arity = checked_arity(whole_number(evaluator, more[0], "the number of digits")) if more else 2
+    block = whole_number(evaluator, more[1], "the length of a block") if more[1:] else 1
+    p = merging.blocks_of(evaluator.distribution(source), block)
     return p, arity, [_BLOCKS(str(block))] * (block > 1)
 
 

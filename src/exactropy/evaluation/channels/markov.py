@@ -84,7 +84,7 @@ def _structure(chain: MarkovChain, start: Distribution | None) -> Iterator[Block
         yield _CLASSES
         yield table([_CLASS, _CHANCE][: len(columns)], zip(*columns, strict=True))
         yield from [_SAME_RATE] * (start is None)
-    for states in classes:
+    for states in () if chain.transitions.is_symbolic else classes:
         if (length := chain.period(states)) > 1:
             yield _PERIODIC(chain.set_tree(states), str(length))
 

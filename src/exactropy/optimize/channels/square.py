@@ -27,8 +27,8 @@ from exactropy.optimize.channels.problems import CapacityProblem
 if TYPE_CHECKING:
     from sympy import Expr
 
-# A formula with more logarithms than this says less than its digits do.
-_MOST_LOGS = 256
+# A formula with more logarithms, or longer exponents, says less than its digits do.
+_MOST_LOGS, _MOST_BITS_IN_EXPONENTS = 256, 64
 _MOST_BITS_MULTIPLIED_OUT = 128
 
 # Pairs (c, x) that stand for the sum of c ln x.
@@ -52,7 +52,7 @@ def square_optimum(problem: CapacityProblem, used: list[list[int]]) -> Optimum |
         for row, mean in zip(rows, means, strict=True)
     ]
     inverted = inverse(merged) if len(used) * sum(map(len, sides)) <= _MOST_LOGS else None
-    if inverted is None:
+    if inverted is None or (problem.size > 2 and _height(inverted) > _MOST_BITS_IN_EXPONENTS):
         return None
     logs = [
         _collected((a * c, x) for a, side in zip(line, sides, strict=True) for c, x in side)
@@ -63,6 +63,11 @@ def square_optimum(problem: CapacityProblem, used: list[list[int]]) -> Optimum |
     if not all(_is_no_better(problem, x, levels) for x in others):
         return None
     return _optimum(problem, used, list(map(_exponential, logs)), inverted)
+
+
+def _height(matrix: Matrix) -> int:
+    numbers = (entry for row in matrix for entry in row if isinstance(entry, fmpq))
+    return max((int(number.height_bits()) for number in numbers), default=0)
 
 
 def _optimum(
