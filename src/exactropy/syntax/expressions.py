@@ -13,6 +13,7 @@ from exactropy.errors import ParseError, Span
 from exactropy.syntax import notation
 from exactropy.syntax.build import ONE, call
 from exactropy.syntax.cursor import Cursor
+from exactropy.syntax.environments import read_environment
 from exactropy.syntax.tokens import (
     BIG_OPERATORS,
     CLOSE_GROUP,
@@ -25,7 +26,6 @@ from exactropy.syntax.tokens import (
 from exactropy.syntax.tree import (
     Add,
     Apply,
-    Cases,
     Derivative,
     Div,
     Dots,
@@ -50,8 +50,6 @@ _SEPARATORS = (",", ";", ":", "|", "||")
 _FENCES = {"|": ("|", "abs"), "||": ("||", "norm"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _STARTS = OPENING | {"frac", "binom", "√", "∂", "⌊", "⌈", "...", "cases", "matrix"}
 _CALLED_WITH_BRACES = {"P", "E", "H", "I", "Var"}
-_BEFORE_CONDITION = re.compile(r"[\s,]*(?:if|for|when|若|当|如果)?[\s,.;]*")
-_OTHERWISE = re.compile(r"[\s,]*(?:otherwise|else|o\.?w|其[他它余]|否则)[\s,.;]*", re.IGNORECASE)
 INTEGRALS = ("int", "iint")
 BASED_LOG = re.compile(r"log([0-9]+)")
 
@@ -347,7 +345,7 @@ class Expressions(Cursor):
                 return self.differential()
             case "...":
                 return Dots()
-        return self.environment(token)
+        return read_environment(self, token, self.relation)
 
     def fraction(self, numerator: Node, denominator: Node) -> Node:
         derivative = notation.from_quotient(numerator, denominator)
@@ -359,42 +357,6 @@ class Expressions(Cursor):
         self.has_partials = True
         mark: Node = Power(Name("∂"), self.script()) if self.accept("^") else Name("∂")
         return Mul((mark, self.factor())) if self.starts_factor() else mark
-
-    def environment(self, opening: Token) -> Node:
-        rows: list[list[Node]] = []
-        while not self.accept("end"):
-            rows.append([self.cell()])
-            if opening.text == "cases" and self.symbol not in ("&", "end", "\\\\"):
-                rows[-1].append(self.cell())  # a condition after a mere comma
-            while self.accept("&"):
-                rows[-1].append(self.cell())
-            if self.symbol != "end":
-                self.close(opening, "\\\\")
-        if opening.text == "matrix":
-            return Items(tuple(Items(tuple(row), "[]") for row in rows), "[]")
-        if any(len(row) != 2 for row in rows):
-            raise ParseError("each case needs a value and a condition", opening.span)
-        return Cases(tuple(row[0] for row in rows), tuple(row[1] for row in rows))
-
-    def cell(self) -> Node:
-        """An entry of a matrix, or a value or a condition of `cases` without its "if"."""
-        self.accept(",")
-        if self.token.kind in ("text", "name") and _OTHERWISE.fullmatch(self.token.text):
-            self.advance()
-            node: Node = Name("otherwise")
-        else:
-            self.skip_filler()
-            node = self.relation()
-        self.accept(",", ";")
-        self.skip_filler()
-        return node
-
-    def skip_filler(self) -> None:
-        if self.token.text == "i" and self.peek().text == "f":
-            self.advance()
-            self.advance()
-        elif self.token.kind == "text" and _BEFORE_CONDITION.fullmatch(self.token.text):
-            self.advance()
 
     @abstractmethod
     def named(self) -> Node:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from exactropy.checking.reading.document import Document, Place
-from exactropy.checking.reading.latex import LatexReader
+from exactropy.checking.reading.formats.latex import LatexReader
 from exactropy.checking.reading.sentences import read_blocks
 from exactropy.checking.reading.source import Piece, without_marks
 from exactropy.errors import InputError
@@ -93,7 +93,7 @@ def _format_of(text: str) -> str:
 
 
 def _markdown(text: str, name: str, form: str) -> Iterator[Piece]:
-    from exactropy.checking.reading.markdown import MarkdownReader
+    from exactropy.checking.reading.formats.markdown import MarkdownReader
 
     reader = MarkdownReader(plain=form == "text")
     if form != "notebook":

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from exactropy.checking.reading.atoms import atoms
-from exactropy.checking.reading.markup import undecorated
+from exactropy.checking.reading.layout.atoms import atoms
+from exactropy.checking.reading.layout.markup import undecorated
 from exactropy.checking.reading.source import Paragraph, Part, Piece, Snippet, is_blank
 from exactropy.checking.reading.words import SCALE, UNIT
 

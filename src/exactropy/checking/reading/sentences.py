@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from exactropy.checking.reading.chains import read_chains
 from exactropy.checking.reading.document import (
     FORMULA_MARK,
     RUN_IN_LEVEL,
@@ -19,8 +18,9 @@ from exactropy.checking.reading.document import (
     Sentence,
     Side,
 )
+from exactropy.checking.reading.formats.plain import latex_of_line
 from exactropy.checking.reading.joining import joined, with_adjacent_displays_joined
-from exactropy.checking.reading.plain import latex_of_line
+from exactropy.checking.reading.layout.chains import read_chains
 from exactropy.checking.reading.source import (
     Directive,
     Grid,
@@ -30,7 +30,7 @@ from exactropy.checking.reading.source import (
     Snippet,
     is_blank,
 )
-from exactropy.checking.reading.tables import read_table, ruled_array
+from exactropy.checking.reading.tables import array_table, read_table
 from exactropy.checking.reading.words import at_labels, kind_of, run_in_label
 from exactropy.syntax.tree import Name, Subscript
 
@@ -121,7 +121,7 @@ class _Assembly:
             self._directive(part)
         elif isinstance(part, Gap):
             self.blocks.append(part)
-        elif grid := ruled_array(part):
+        elif grid := array_table(part):
             self._table(grid)
         else:
             self._formula(part)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from exactropy.checking.reading.document import Side, Table
-from exactropy.checking.reading.markup import undecorated
+from exactropy.checking.reading.layout.markup import undecorated
 from exactropy.checking.reading.sides import read_side
 from exactropy.checking.reading.source import FILLER, GROUP, Grid, Part, Snippet, is_shown
 from exactropy.syntax.tree import Text
@@ -20,8 +20,11 @@ _SPAN = re.compile(rf"\\multicolumn\s*\{{([0-9]{{1,2}})\}}\s*{GROUP}\s*({GROUP})
 _CORNER = re.compile(rf"\\(?:diagbox|backslashbox|slashbox)(?:\[[^\]]*\])?\s*({GROUP})\s*({GROUP})")
 _ROW_END = re.compile(r"\\\\(?:\s*\[[-0-9. ]+[a-z]{2}\])?|\\tabularnewline|\\newline")
 _ARRAY = re.compile(
-    rf"\s*\\begin\{{array\}}\s*(?P<columns>{GROUP})(?P<cells>.*)\\end\{{array\}}[\s.,]*", re.DOTALL
+    rf"""\s*(?:(?P<name>[^=:&]{{1,40}})[=:](?:\s|\\q?quad)*)?\\begin\{{(?:array|tabular)\}}\s*(?P<columns>{GROUP})
+    (?P<cells>(?:(?!\\begin).)*)\\end\{{(?:array|tabular)\}}[\s.,]*""",
+    re.VERBOSE | re.DOTALL,
 )
+_NOT_AN_ENTRY = re.compile(r"[=<>]|\\(?:[lg]eq?|approx|text|to|[rR]ightarrow)(?![a-z])|^\s*\+")
 
 
 def split_rows(body: str) -> list[list[str]]:
@@ -32,14 +35,17 @@ def split_rows(body: str) -> list[list[str]]:
     return [re.split(r"(?<!\\)&", row) for row in _ROW_END.split(body) if row.strip()]
 
 
-def ruled_array(snippet: Snippet) -> Grid | None:
-    """The table that a formula is, if it is only an array with rules."""
-    array = _ARRAY.fullmatch(snippet.text)
-    if not array or "\\begin" in array["cells"]:
+def array_table(snippet: Snippet) -> Grid | None:
+    """The table that a formula is, if it is an array with rules, or with only entries inside."""
+    if not (array := _ARRAY.fullmatch(snippet.text)):
         return None
-    if "|" not in array["columns"] and "\\hline" not in array["cells"]:
+    rows = split_rows(array["cells"].replace("$", ""))
+    inner = [cell for row in rows[1:] for cell in row[1:]]
+    is_ruled = "|" in array["columns"] or "\\hline" in array["cells"]
+    has_only_entries = len(inner) > 1 and not any(map(_NOT_AN_ENTRY.search, inner))
+    if not rows or not (is_ruled or (has_only_entries and not array["name"])):
         return None
-    rows = split_rows(array["cells"])
+    rows[0][0] = rows[0][0].strip() or array["name"] or ""
     return Grid(snippet.place, [[[Snippet(cell, snippet.place)] for cell in row] for row in rows])
 
 

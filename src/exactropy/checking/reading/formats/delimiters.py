@@ -5,14 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from exactropy.checking.reading.layout.markup import ALIGNMENTS
 from exactropy.checking.reading.source import FILLER, GROUP
 from exactropy.checking.reading.words import HAN
 
-DISPLAY_ENVIRONMENTS = (
-    r"(?:equation|align|flalign|x*alignat|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath"
-    r"|math|aligned|split)\*?"
-)
-OPENER = rf"\$\$|\$|\\[\[(]|\\begin\s*\{{{DISPLAY_ENVIRONMENTS}\}}|\\ensuremath(?=\s*\{{)"
+OPENER = rf"\$\$|\$|\\[\[(]|\\begin\s*\{{(?:{ALIGNMENTS})\*?\}}|\\ensuremath(?=\s*\{{)"
 
 _CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)", "\\\\[": "\\\\]", "\\\\(": "\\\\)"}
 _UP_TO_DOLLAR = re.compile(rf"(?:\\(?:text\w*|mbox)\s*{GROUP}|\\.|[^$\\])*+\$", re.DOTALL)

@@ -94,6 +94,7 @@ def test_sections_theorems_and_items_mark_the_scopes():
     "table",
     [
         r"\begin{tabular}{c|cc} & $Y=0$ & $Y=1$ \\ \hline $X=0$ & 1/4 & $\frac34$ \\ \end{tabular}",
+        r"\[\begin{array}{ccc} & Y=0 & Y=1 \\ X=0 & 1/4 & \frac34 \end{array}\]",
         r"\[\begin{array}{c|cc} & Y=0 & Y=1 \\ \hline X=0 & 1/4 & \frac34 \end{array}\]",
     ],
 )

@@ -6,10 +6,10 @@ import re
 from enum import Flag, auto
 from typing import Literal, NamedTuple
 
-from exactropy.checking.reading.brackets import closings
 from exactropy.checking.reading.document import Place
-from exactropy.checking.reading.markup import TEXT
-from exactropy.checking.reading.signs import SIGN, plain_words, sign_and_label
+from exactropy.checking.reading.layout.brackets import closings
+from exactropy.checking.reading.layout.markup import ALIGNMENTS, TEXT
+from exactropy.checking.reading.layout.signs import SIGN, plain_words, sign_and_label
 from exactropy.checking.reading.source import GROUP, Lines, Snippet
 from exactropy.checking.reading.words import BARE_WORDS, HAN, UNIT, lead_of
 from exactropy.syntax.tokens import UNITS
@@ -41,10 +41,6 @@ class Atom(NamedTuple):
     meaning: str = ""
 
 
-_ROWS = (
-    r"equation|align|flalign|x*alignat|aligned|alignedat|gather|gathered|multline|multlined|split"
-)
-_ROWS += r"|eqnarray|IEEEeqnarray|displaymath|dmath|math|subequations"
 _BREAK = re.compile(
     rf"""(?P<ROW>\\\\|\\(?:newline|cr|hline)(?![A-Za-z])|\\vdots|⋮|\\end\s*\{{[^{{}}]*\}})
     | (?P<CELL>&)
@@ -69,7 +65,7 @@ _WORDS = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ENVIRONMENT = re.compile(
-    rf"""\\begin\s*\{{(?:{_ROWS}|(?P<system>d?cases|array|matrix))\*?\}}
+    rf"""\\begin\s*\{{(?:{ALIGNMENTS}|(?P<system>d?cases|array|matrix))\*?\}}
     (?:\[[tbc]\])?(?:\{{(?:[0-9]|(?:[lcrCLR| ]|@\{{\}})+)\}})?""",
     re.VERBOSE,
 )
@@ -87,6 +83,8 @@ _CALLED = re.compile(
     (?:\s*(?:[_^]\s*(?:{GROUP}|\\?\w+)|'))*$""",
     re.VERBOSE,
 )
+_PHRASE = re.compile(r"[A-Z][a-z]{4}|\w+ \w")
+_AFTER_NAME = re.compile(r"[(\[_^+/-]|\\left|\\[bB]ig")
 _LABEL = re.compile(r"\s*(?:[0-9]+(?:[.-][0-9]+)*|[a-f*]|i+|\\ast|\\star)\s*")
 _ARROWS = {"=>", "<=>", "since", "for", "exists", "and", "or"}
 
@@ -134,6 +132,11 @@ class _Scanner:
     @property
     def last(self) -> str:
         return self.atoms[-1].kind if self.atoms else ""
+
+    @property
+    def previous(self) -> str:
+        """The text just before here."""
+        return "".join(atom.text for atom in self.atoms[-6:])[-80:].rstrip()
 
     @property
     def wants_operand(self) -> bool:
@@ -190,16 +193,11 @@ class _Scanner:
         return self.text[end : end + 20].lstrip().startswith("=")
 
     def unit(self) -> bool:
-        match = self.match(_UNIT)
-        if (
-            not match
-            or self.wants_operand
-            or self.text[self.position - 1 : self.position].isalpha()
-        ):
+        is_within_word = self.text[self.position - 1 : self.position].isalpha()
+        if self.wants_operand or is_within_word or not (match := self.match(_UNIT)):
             return False
-        return self.emit(
-            "unit", match[0], match.end(), UNITS[(match["set"] or match["bare"]).lower()]
-        )
+        unit = UNITS[(match["set"] or match["bare"]).lower()]
+        return self.emit("unit", match[0], match.end(), unit)
 
     def sign(self) -> bool:
         match = self.match(SIGN)
@@ -231,12 +229,13 @@ class _Scanner:
         if words.startswith(("(", "（", "[", ")")) or words.endswith((":", "：")):
             return True
         following = self.text[end : end + 20].lstrip()
+        if _ENDS_CLAUSE.match(following) and not following.startswith("&"):
+            # After a number, words may be its unit.
+            is_phrase = _PHRASE.match(words) and not self.previous[-1:].isdigit()
+            return self.starts_clause or bool(is_phrase)
         sign = SIGN.match(following.lstrip("& "))
-        is_named = re.match(r"[(\[_^+/-]|\\left|\\[bB]ig", following) or (
-            sign and sign_and_label(sign)
-        )
-        is_word = re.fullmatch(r"[A-Za-z]{1,3}", words) and not _ENDS_CLAUSE.match(following)
-        return self.starts_clause and not (is_named or is_word)
+        is_named = _AFTER_NAME.match(following) or (sign and sign_and_label(sign))
+        return self.starts_clause and not (is_named or re.fullmatch(r"[A-Za-z]{1,3}", words))
 
     def operand(self) -> None:
         start = self.position
@@ -264,9 +263,10 @@ class _Scanner:
     def is_note(self, inside: str, end: int) -> bool:
         if self.wants_operand or not _ENDS_CLAUSE.match(self.text, end):
             return False
-        if self.atoms and self.starts_clause and _LABEL.fullmatch(inside):
+        is_spaced = self.starts_clause or (self.pending and inside.strip()[:1].isdigit())
+        if self.atoms and is_spaced and _LABEL.fullmatch(inside):
             return True
-        previous = "".join(atom.text for atom in self.atoms[-6:])[-80:].rstrip()
+        previous = self.previous
         if self.starts_clause or self.last == "unit" or previous[-1:].isdigit() or self.pending:
             is_apart = self.starts_clause or not _CALLED.search(previous)
             return is_apart and bool(WORDY.search(inside) or _relates(inside))

@@ -5,19 +5,21 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from exactropy.checking.reading.atoms import WORDY, Atom, Break, atoms
-from exactropy.checking.reading.clauses import Clause, clauses, has_sign, text_of
 from exactropy.checking.reading.document import Chain, Link, Side
-from exactropy.checking.reading.markup import brace_labels, undecorated, without_braces
+from exactropy.checking.reading.layout.atoms import WORDY, Atom, Break, atoms
+from exactropy.checking.reading.layout.clauses import Clause, clauses, has_sign, text_of
+from exactropy.checking.reading.layout.markup import brace_labels, undecorated, without_braces
+from exactropy.checking.reading.layout.signs import plain_words
 from exactropy.checking.reading.sides import read_side
-from exactropy.checking.reading.signs import plain_words
 from exactropy.checking.reading.source import Snippet
 from exactropy.checking.reading.words import CONDITION_LEADS
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Name, Node, Subscript, Text
 
 _RANGE_SIGNS = {"<", "<=", ">", ">=", "!=", "in", "notin"}
+_INDENTS = Break.CELL | Break.GAP
 _NOTE_DEPTH = 2
 _LONGEST_HEAD = 100  # in atoms
 _MOST_BESIDE = 12  # chains on one row
@@ -60,7 +62,7 @@ class _Draft:
     remark: str = ""
     first: Side | None = None
     aside: bool = False
-    hangs: bool = False  # its first side stands left of the alignment
+    margin: Break = Break.NONE  # what stands before its first side
 
     def extend(self, clause: Clause) -> None:
         for atom in clause:
@@ -114,6 +116,12 @@ class _Layout:
         self._brackets = 0  # those that words have opened and not yet closed
 
     def finished(self) -> list[Chain]:
+        for draft, below in pairwise(self._drafts):
+            is_bare_row = below.margin & (Break.ROW | Break.COMMA) == Break.ROW and not below.lead
+            if draft.signs and is_bare_row and not below.signs and _may_be_factor(below):
+                draft.doubt(
+                    draft.signs[-1], "it is not clear whether the next row goes on with this"
+                )
         if self._provisos and self._drafts:
             self._drafts[-1].conditions += self._provisos
             self._provisos = []
@@ -182,7 +190,7 @@ class _Layout:
         elif self._open and not self._lead and self._belongs_to_last_side(clause):
             self._lengthen(clause)
         else:
-            draft = _Draft(lead=self._lead, hangs=Break.CELL not in first.before)
+            draft = _Draft(lead=self._lead, margin=first.before)
             draft.extend(clause)
             if self._is_condition(draft):
                 self._condition(replace(draft.chain(), lead=self._mode))
@@ -208,7 +216,7 @@ class _Layout:
         first, draft = clause[0], self._open[-1]
         if Break.COMMA in first.before or self._mode in (*CONDITION_LEADS, "since"):
             return False
-        is_indented = Break.CELL in first.before and draft.hangs and bool(draft.signs)
+        is_indented = bool(draft.signs) and bool(first.before & ~draft.margin & _INDENTS)
         if first.kind == "operator":
             return first.text.strip() not in "-−" or is_indented or not has_sign(clause)
         if Break.ROW in first.before:
@@ -258,6 +266,15 @@ def _side(stretch: list[Atom], is_inner: bool) -> Side:
 def _is_complete(stretch: list[Atom]) -> bool:
     """Whether a side could end here, as it cannot after `\\sum_x`."""
     return len(stretch) > _LONGEST_HEAD or bool(read_side(text_of(stretch)).readings)
+
+
+def _may_be_factor(draft: _Draft) -> bool:
+    return bool(
+        re.match(
+            r"\s*(?:[(\[]|\\(?:left|[bB]ig|log|ln|exp|sum|prod|int|frac))",
+            text_of(draft.stretches[0]),
+        )
+    )
 
 
 def _may_be_two(stretch: list[Atom]) -> bool:

@@ -7,6 +7,10 @@ from collections.abc import Iterator
 
 from exactropy.checking.reading.source import FILLER, GROUP, Lines, Snippet
 
+ALIGNMENTS = (
+    "equation|align|flalign|x*alignat|aligned|alignedat|gather|gathered|multline|multlined|split"
+    "|eqnarray|IEEEeqnarray|displaymath|dmath|math"
+)
 TEXT = r"\\(?:text(?:rm|it|bf|sf|tt|up|normal|sc)?|[mh]box|emph)"
 
 _ARGUMENT = rf"\s*(?:{GROUP}|\\[A-Za-z]+|[^\s\\{{}}])"
@@ -19,7 +23,7 @@ _DECORATION = re.compile(
       |(?:black)?square|Box|checkmark|tiny|small|footnotesize|scriptsize|normalsize|[lL]arge|LARGE
       |[hH]uge|hfill|allowbreak|displaybreak|ensuremath|xspace|protect|smash|mathclap|mathrlap
       |mathllap|lefteqn|shoveleft|shoveright|MoveEqLeft|centering|mathstrut|strut|mathrel|mathbin
-      |mathord|math(?:open|close)|underline|cancel|relax|IEEEnonumber|numberthis)(?![A-Za-z])
+      |mathord|math(?:open|close)|underline|cancel|relax|IEEE(?:no|yes)number|numberthis)(?![A-Za-z])
     | \\bbox(?:\[[^\[\]]*\])?""",
     re.VERBOSE | re.DOTALL,
 )
@@ -34,6 +38,8 @@ _SYSTEM = re.compile(
 )
 _INTERTEXT = re.compile(rf"\\(?:short)?intertext(\s*{GROUP})", re.DOTALL)
 _BROKEN_NUMBER = re.compile(r"(?<![0-9])[0-9]{12,}+(?:\s*\\\\\s*&(?:\s|\\quad)*[0-9]+)+")
+_MULTLINE = re.compile(r"\\begin\{multlined?\*?\}(?:(?!\\begin).)*?\\end", re.DOTALL)
+_LEADER = re.compile(r"(?<![.…⋯])(?:\\[lc]?dots\s*|[.…⋯]{2,}+\s*){1,30}+(?=[(（][0-9.]+[)）])")
 _TEXT_WITH_MATH = re.compile(rf"{TEXT}\s*(?P<words>{GROUP})", re.DOTALL)
 
 
@@ -43,6 +49,8 @@ def undecorated(formula: str) -> str:
     )
     formula = _INTERTEXT.sub(lambda match: rf"\\ \text{match[1].replace('$', '')} \\", formula)
     formula = _BROKEN_NUMBER.sub(lambda m: _padded(re.sub("[^0-9]", "", m[0]), m), formula)
+    formula = _MULTLINE.sub(lambda match: re.sub(r"\\\\", " ", match[0]), formula)
+    formula = _LEADER.sub(lambda match: _padded(r"\quad ", match), formula)
     formula = _SYSTEM.sub(_as_cases, formula)
     return _TEXT_WITH_MATH.sub(_with_math_outside, formula)
 

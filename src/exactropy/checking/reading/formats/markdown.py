@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from exactropy.checking.reading.delimiters import OPENER, Delimiters, Found
 from exactropy.checking.reading.document import Closing, Gap, Heading, Opening, Place
-from exactropy.checking.reading.macros import Macros
-from exactropy.checking.reading.plain import is_title, without_bare_formulas
+from exactropy.checking.reading.formats.delimiters import OPENER, Delimiters, Found
+from exactropy.checking.reading.formats.macros import Macros
+from exactropy.checking.reading.formats.plain import is_title, without_bare_formulas
 from exactropy.checking.reading.source import (
     DIRECTIVE,
     FILLER,

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from exactropy import limits
-from exactropy.checking.reading.delimiters import OPENER, Delimiters
 from exactropy.checking.reading.document import Closing, Gap, Heading, Kind, Opening, Place
-from exactropy.checking.reading.macros import Macros
+from exactropy.checking.reading.formats.delimiters import OPENER, Delimiters
+from exactropy.checking.reading.formats.macros import Macros
 from exactropy.checking.reading.source import (
     DIRECTIVE,
     FILLER,

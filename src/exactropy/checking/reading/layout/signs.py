@@ -43,10 +43,10 @@ _NOT_IN_FORMULAS = {
     for spelling in spellings.split()
 }
 _DEFINES = re.compile(
-    r"def\w*\.?|Delta|triangle|vartriangle|bigtriangleup|定义|记为?", re.IGNORECASE
+    r"def\w*\.?|Delta|triangle|vartriangle|bigtriangleup|!|set|let|定义|记为?|令", re.IGNORECASE
 )
-# Above a sign, these make it a question, a demand, or a relation between distributions.
-_NOT_ASSERTED = re.compile(r"[?!.dpP]|set|let|want|need|cdot|a\.s\.|令")
+# Above a sign, these make it a question, a wish, or a relation between distributions.
+_NOT_ASSERTED = re.compile(r"[?!.dpP]|want|need|cdot|a\.s\.")
 
 
 def sign_and_label(match: re.Match[str]) -> tuple[str, str] | None:
@@ -56,7 +56,7 @@ def sign_and_label(match: re.Match[str]) -> tuple[str, str] | None:
         return None
     label = plain_words(match["stacked"] or match["over"] or (match["scripts"] or "").strip()[1:])
     if sign == "=" and _DEFINES.fullmatch(label):
-        return ":=", ""
+        return ":=", label
     return UNKNOWN_SIGN if sign in ("=", "<=", ">=") and _NOT_ASSERTED.fullmatch(
         label
     ) else sign, label

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
-from exactropy.checking.reading.atoms import Atom, Break
+from exactropy.checking.reading.layout.atoms import Atom, Break
 from exactropy.checking.reading.source import GROUP
 
 Clause = list[Atom]
@@ -13,8 +13,8 @@ Clause = list[Atom]
 _REMARKS = ("words", "note")
 _DOTS = re.compile(r"\s*(?:\\[lc]?dots[a-z]?|\.{2,}|[…⋯])\s*")
 _OPTIMUM = re.compile(
-    rf"""\s*(?:\\mathop\s*\{{\s*)?\\?(max|min)\s*\}}?\s*(?:\\limits\s*)?
-    (?:_\s*(?:{GROUP}|\\[A-Za-z]+|\w)\s*)?""",
+    rf"""\s*(?:\\underset\s*{GROUP}\s*|\\mathop\s*)?(?:\{{\s*)?(?:\\(?:text|mathrm)\{{)?
+    \\?(max|min)(?:imi[sz]e)?[\s}}]*(?:\\limits\s*)?(?:_\s*(?:{GROUP}|\\[A-Za-z]+|\w)\s*)?""",
     re.VERBOSE,
 )
 _OPTIMUM_ATOMS = 8
