@@ -34,7 +34,7 @@ def read_statement(
 ) -> Statement:
     """`over` names the variables, perhaps with their ranges, as in `x in [0,1]` or `x > 0`."""
     parts = [part for node in over for part in _listed(node)]
-    variables = [_variable(part) for part in parts if not _is_index_range(part)]
+    variables = [_variable(part) for part in parts if not is_index_range(part)]
     if defined := [v for v in variables if evaluator.is_defined(v)]:
         raise InputError(f"{to_text(defined[0])} is a variable, and so takes no value")
     conditions = [*(part for part in parts if isinstance(part, Relation)), *conditions]
@@ -44,7 +44,7 @@ def read_statement(
     relations = [
         link
         for part in parts
-        if not _is_index_range(part)
+        if not is_index_range(part)
         for link in _comparisons(writer.written_out(part))
     ]
     return Statement(
@@ -54,7 +54,7 @@ def read_statement(
         tuple(variables),
         tuple(dict.fromkeys([*writer.implied, *relations])),
         evaluator.base,
-        ranges=tuple(filter(_is_index_range, parts)),
+        ranges=tuple(filter(is_index_range, parts)),
         data={
             k: data for k, thing in evaluator.bindings.items() if (data := _data(thing)) is not None
         },
@@ -68,14 +68,14 @@ def _listed(node: Node) -> Sequence[Node]:
     items: list[Node] = []
     for item in reversed(node.items):
         following = items[-1] if items else None
-        is_shared = isinstance(following, Relation) and not _is_index_range(following)
+        is_shared = isinstance(following, Relation) and not is_index_range(following)
         if is_shared and isinstance(following, Relation) and not isinstance(item, Relation):
             item = Relation((item, *following.operands[1:]), following.signs, span=node.span)
         items.append(item)
     return items[::-1]
 
 
-def _is_index_range(node: Node) -> bool:
+def is_index_range(node: Node) -> bool:
     match node:
         case Relation((Name(), Range()), ("=" | "in",)):
             return True

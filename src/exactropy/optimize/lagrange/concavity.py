@@ -106,9 +106,7 @@ class _Shape:
             base, exponent = factor.as_base_exp()
             if base == sympy.E:
                 base = exponent
-            elif self.varies(exponent) or not self.signs.of(base) <= NONNEGATIVE:
-                return False
-            elif self.varies(base) and self.signs.of(exponent) != POSITIVE:
+            elif self.varies(exponent) or not self.signs.of(base) <= NONNEGATIVE or (self.varies(base) and self.signs.of(exponent) != POSITIVE):
                 return False
             if not self.is_concave(base):
                 return False

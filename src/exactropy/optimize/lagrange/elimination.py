@@ -6,13 +6,13 @@ the caller checks each one. An equation with a free index holds for every value 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import sympy
 from sympy import Expr
 
-from exactropy.optimize.lagrange.linearity import Fact, expanded, split, tidy, vanishes
+from exactropy.optimize.lagrange.linearity import Fact, cancels, expanded, split, tidy, vanishes
 from exactropy.optimize.lagrange.sums import (
     Entry,
     Total,
@@ -22,6 +22,11 @@ from exactropy.optimize.lagrange.sums import (
     outermost,
     substitute,
 )
+
+_LARGEST_DEGREE = 8
+
+#: Ways to find the roots of an equation in one unknown, the plainest first.
+Methods = Sequence[Callable[[Expr, Expr], list[Expr]]]
 
 
 class Move(NamedTuple):
@@ -42,14 +47,24 @@ class Solution(NamedTuple):
 
 
 def eliminate(
-    equations: Sequence[Expr], unknowns: Sequence[Expr], facts: Sequence[Fact] = ()
+    equations: Sequence[Expr],
+    unknowns: Sequence[Expr],
+    facts: Sequence[Fact] = (),
+    *,
+    quickly: bool = False,
 ) -> Iterator[Solution]:
-    """Solve `equations = 0` as far as algebra goes, for the earlier unknowns first."""
+    """Solve `equations = 0` as far as algebra goes, for the earlier unknowns first.
+
+    `quickly` leaves out SymPy's `solve`, which may not return.
+    """
+    methods = (inverted, _by_radicals) if quickly else (inverted, _by_radicals, _solved)
     start = Solution({}, dict(enumerate(equations)), ())
-    return _continue(start, list(unknowns), list(facts))
+    return _continue(start, list(unknowns), list(facts), methods)
 
 
-def _continue(state: Solution, unknowns: list[Expr], facts: list[Fact]) -> Iterator[Solution]:
+def _continue(
+    state: Solution, unknowns: list[Expr], facts: list[Fact], methods: Methods
+) -> Iterator[Solution]:
     remaining = {}
     for source, equation in state.remaining.items():
         equation = split(equation, facts)
@@ -58,10 +73,10 @@ def _continue(state: Solution, unknowns: list[Expr], facts: list[Fact]) -> Itera
         elif not vanishes(equation, facts):
             return
     state = state._replace(remaining=remaining)
-    moves = _next_moves(remaining, unknowns)
+    moves = _next_moves(remaining, unknowns, methods)
     if moves is None:
         lifted = _lift(state, unknowns)
-        yield from _continue(*lifted, facts) if lifted else [_finished(state, facts)]
+        yield from _continue(*lifted, facts, methods) if lifted else [_finished(state, facts)]
         return
     for move in moves:
         known = {move.unknown: move.value}
@@ -69,19 +84,21 @@ def _continue(state: Solution, unknowns: list[Expr], facts: list[Fact]) -> Itera
         rest = {k: substitute(e, known) for k, e in remaining.items() if k != move.source}
         if not any(e.has(sympy.nan, sympy.zoo) for e in [*values.values(), *rest.values()]):
             after = Solution(values | known, rest, (*state.moves, move))
-            yield from _continue(after, [u for u in unknowns if u != move.unknown], facts)
+            yield from _continue(after, [u for u in unknowns if u != move.unknown], facts, methods)
 
 
 def _finished(state: Solution, facts: list[Fact]) -> Solution:
     values = {unknown: tidy(value, facts) for unknown, value in state.values.items()}
-    remaining = {k: e for k, e in state.remaining.items() if not vanishes(e, facts)}
+    remaining = {k: e for k, e in state.remaining.items() if not cancels(e, facts)}
     return Solution(values, remaining, state.moves)
 
 
-def _next_moves(equations: dict[int, Expr], unknowns: list[Expr]) -> list[Move] | None:
+def _next_moves(
+    equations: dict[int, Expr], unknowns: list[Expr], methods: Methods
+) -> list[Move] | None:
     """The alternatives for one unknown, by the plainest method that gives any."""
     indices = {index for unknown in unknowns if is_generic(unknown) for index in unknown.indices}
-    for method in (_inverted, _solved):
+    for method in methods:
         for source, equation in equations.items():
             for unknown in unknowns:
                 own = set(unknown.indices) if is_generic(unknown) else set()
@@ -116,7 +133,7 @@ def _lift(state: Solution, unknowns: list[Expr]) -> tuple[Solution, list[Expr]] 
     return None
 
 
-def _inverted(equation: Expr, unknown: Expr) -> list[Expr]:
+def inverted(equation: Expr, unknown: Expr) -> list[Expr]:
     """The root, if the unknown can be gathered in one place and the steps around it undone."""
     for form in _forms(equation, unknown):
         if form.count(unknown) == 1 and (root := _undo(form, sympy.S.Zero, unknown)) is not None:
@@ -157,6 +174,24 @@ def _is_one_to_one(power: Expr) -> bool:
     return bool(power.exp == -1 or power.base.is_positive or not power.exp.is_integer)
 
 
+def _by_radicals(equation: Expr, unknown: Expr) -> list[Expr]:
+    """The roots, if the equation factors into quadratics in the unknown or in its exponential."""
+    for t in (sympy.Dummy(real=True), sympy.Dummy(positive=True)):
+        root = sympy.log(t) if t.is_positive else t
+        numerator = expanded(equation.xreplace({unknown: root})).as_numer_denom()[0]
+        polynomial = numerator.as_poly(t) if numerator.is_polynomial(t) else None
+        if polynomial is not None and 0 < polynomial.degree() <= _LARGEST_DEGREE:
+            factors = [factor for factor, _ in polynomial.factor_list()[1]]
+            if all(factor.degree() <= 2 for factor in factors):
+                roots = (root.xreplace({t: r}) for factor in factors for r in sympy.roots(factor))
+                return list(filter(_may_be_real, roots))
+    return []
+
+
+def _may_be_real(root: Expr) -> bool:
+    return root.is_real is not False and not root.has(sympy.I)
+
+
 def _solved(equation: Expr, unknown: Expr) -> list[Expr]:
     free = sympy.Dummy()
     try:
@@ -171,4 +206,4 @@ def _solved(equation: Expr, unknown: Expr) -> list[Expr]:
         )
     except NotImplementedError:
         return []
-    return [root for root in roots if root.is_real is not False and not root.has(sympy.I)]
+    return [root for root in roots if _may_be_real(root)]

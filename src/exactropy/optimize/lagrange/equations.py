@@ -7,52 +7,81 @@ from collections.abc import Mapping, Sequence
 from flint import arb, arb_mat
 from sympy import Expr
 
-from exactropy.exact import balls
-from exactropy.exact.symbolic import enclose
-from exactropy.optimize.lagrange.signs import POSITIVE, Condition
+from exactropy.exact.analysis.programs import REAL, Functions, Program
+from exactropy.exact.signs import POSITIVE
+from exactropy.optimize.lagrange.signs import Condition
 from exactropy.optimize.newton import Vector
 
+_SWEEPS = 8
 
-def enclose_at(expression: Expr, at: Mapping[Expr, arb]) -> arb:
-    if expression.is_Symbol:
-        return at[expression]
-    if expression.is_Rational or not expression.args:
-        return enclose(expression)
-    return balls.apply(
-        type(expression).__name__, [enclose_at(part, at) for part in expression.args]
-    )
+
+def enclose_at(formula: Expr, at: Mapping[Expr, arb]) -> arb:
+    used = [symbol for symbol in formula.free_symbols if symbol in at]
+    return Program([formula], used).real(*(at[symbol] for symbol in used))[0]
+
+
+def pushed_inside(
+    at: dict[Expr, arb], region: Sequence[Condition], depth: float
+) -> dict[Expr, arb]:
+    """A start for a search: the point is moved, across each wall in turn, towards the region."""
+    walls = [formula for formula, signs in region if signs == POSITIVE]
+    for _ in range(_SWEEPS):
+        before = at
+        for wall in walls:
+            if (level := enclose_at(wall, at)) <= 0:
+                normal = {symbol: enclose_at(wall.diff(symbol), at) for symbol in wall.free_symbols}
+                step = (depth - level) / sum((slope * slope for slope in normal.values()), arb(0))
+                at = at | {symbol: (at[symbol] + step * s).mid() for symbol, s in normal.items()}
+        if at is before:
+            break
+    return at
 
 
 class Equations:
-    """`formulas = 0` in `unknowns`, defined only where the conditions of `region` hold."""
+    """`formulas = 0` in `unknowns`, defined only where the conditions of `region` hold.
+
+    The formulas may also hold `parameters`, whose values are in `settings`.
+    """
 
     def __init__(
-        self, formulas: Sequence[Expr], unknowns: Sequence[Expr], region: Sequence[Condition]
+        self,
+        formulas: Sequence[Expr],
+        unknowns: Sequence[Expr],
+        region: Sequence[Condition],
+        parameters: Sequence[Expr] = (),
     ) -> None:
-        self.formulas, self.unknowns, self.region = formulas, unknowns, region
-        self.parameters: dict[Expr, arb] = {}
+        self.settings: Vector = []
+        inputs = [*unknowns, *parameters]
         columns = {unknown: column for column, unknown in enumerate(unknowns)}
-        self._slopes = {
+        slopes = {
             (row, columns[symbol]): formula.diff(symbol)
             for row, formula in enumerate(formulas)
             for symbol in formula.free_symbols & columns.keys()
         }
+        self._places = list(slopes)
+        self._residual, self._slopes = (
+            Program(formulas, inputs),
+            Program([*slopes.values()], inputs),
+        )
+        self._walls = Program([formula for formula, _ in region], inputs)
+        self._is_one_sided = [signs == POSITIVE for _, signs in region]
+
+    @property
+    def functions(self) -> Functions:
+        return REAL
+
+    def run(self, program: Program, x: Vector) -> Vector:
+        """A program in the same inputs. Outside the region its values are not finite."""
+        walls = zip(self._walls.real(*x, *self.settings), self._is_one_sided, strict=True)
+        if all(level > 0 or (level < 0 and not is_one_sided) for level, is_one_sided in walls):
+            return program.run(self.functions, *x, *self.settings)
+        return [arb.nan()] * len(program.outputs)
 
     def residual(self, x: Vector) -> Vector:
-        at = self._inside(x)
-        return [enclose_at(formula, at) if at else arb.nan() for formula in self.formulas]
+        return self.run(self._residual, x)
 
     def jacobian(self, x: Vector) -> arb_mat:
-        at = self._inside(x)
         matrix = arb_mat(len(x), len(x))
-        for place, slope in self._slopes.items():
-            matrix[place] = enclose_at(slope, at) if at else arb.nan()
+        for place, slope in zip(self._places, self.run(self._slopes, x), strict=True):
+            matrix[place] = slope
         return matrix
-
-    def _inside(self, x: Vector) -> dict[Expr, arb] | None:
-        at = dict(zip(self.unknowns, x, strict=True)) | self.parameters
-        for formula, signs in self.region:
-            level = enclose_at(formula, at)
-            if not (level > 0 or (signs != POSITIVE and level < 0)):
-                return None
-        return at

@@ -12,8 +12,7 @@ from exactropy.optimize.lagrange.linearity import split, tidy
 from exactropy.optimize.lagrange.notation import formula
 from exactropy.optimize.lagrange.point import Point
 from exactropy.optimize.lagrange.program import Constraint, Program
-from exactropy.optimize.lagrange.signs import ZERO as VANISHES
-from exactropy.optimize.lagrange.signs import Condition
+from exactropy.optimize.lagrange.signs import ZERO as VANISHES, Condition
 from exactropy.optimize.lagrange.solver import Outcome, parameters
 from exactropy.optimize.lagrange.sums import Total
 from exactropy.syntax.build import ZERO, add, multiply, negate, relate, subtract
@@ -81,7 +80,7 @@ _ESTABLISHED = {
         "这只是驻点；未证明它是{0}，即便是局部的。",
     ),
 }
-_PROVIDED = Phrase("This holds wherever {0}.", "以上结论在{0}时成立。")
+PROVIDED = Phrase("This holds wherever {0}.", "以上结论在{0}时成立。")
 _IN_ANOTHER_CASE = Phrase("Another case:", "另一种情形：")
 _ALSO = Phrase("Another stationary point:", "另一个驻点：")
 _NOT_FOUND = Phrase(
@@ -172,7 +171,7 @@ def _point(outcome: Outcome, point: Point[Value], digits: int) -> Iterator[Block
     ]
     yield words(_EXTREMA[program.direction], _SHAPES[program.direction])
     if point.conditions:
-        yield _PROVIDED(listed([condition_tree(condition) for condition in point.conditions]))
+        yield PROVIDED(listed([condition_tree(condition) for condition in point.conditions]))
 
 
 def equals(name: Node, value: Value, digits: int) -> Chain:

@@ -110,7 +110,10 @@ def expanded(expression: Expr) -> Expr:
     """Multiplied out, with logarithms and powers split, and each denominator left as a factor."""
     (plain,), parts = masked(expression)
     plain = plain.replace(sympy.log, lambda argument: sympy.log(sympy.factor(argument)))
-    plain = sympy.expand_log(plain)
+    plain = sympy.expand_log(plain).replace(
+        lambda part: part.is_Pow and part.base.is_positive and not part.exp.is_number,
+        lambda power: sympy.exp(sympy.expand(power.exp * sympy.log(power.base))),
+    )
     held = {
         power: sympy.Dummy(positive=power.is_positive or None)
         for power in plain.atoms(sympy.Pow)
@@ -118,6 +121,12 @@ def expanded(expression: Expr) -> Expr:
     }
     plain = sympy.expand(plain.xreplace(held))
     return plain.xreplace({mask: power for power, mask in held.items()}).xreplace(parts)
+
+
+def cancels(expression: Expr, facts: Iterable[Fact] = ()) -> bool:
+    """Whether multiplying out is enough to show that `expression` is zero."""
+    (plain,), _ = masked(expanded(split(expression, facts)))
+    return bool(sympy.expand(plain.as_numer_denom()[0]) == 0)
 
 
 def vanishes(expression: Expr, facts: Iterable[Fact] = ()) -> bool:

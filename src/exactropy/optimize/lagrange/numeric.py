@@ -20,10 +20,10 @@ from exactropy.exact.worker import bounded
 from exactropy.optimize.krawczyk import Root, certify
 from exactropy.optimize.lagrange.concavity import Argument, global_argument
 from exactropy.optimize.lagrange.curvature import is_local_optimum
-from exactropy.optimize.lagrange.equations import Equations, enclose_at
+from exactropy.optimize.lagrange.equations import Equations, enclose_at, pushed_inside
 from exactropy.optimize.lagrange.point import Point, Status
 from exactropy.optimize.lagrange.program import Program
-from exactropy.optimize.lagrange.signs import POSITIVE, Condition
+from exactropy.optimize.lagrange.signs import Condition
 from exactropy.optimize.newton import Vector, find_zero
 
 _BITS = 192
@@ -77,7 +77,7 @@ def estimates(program: Program, deadline: float) -> Iterator[Estimate]:
         corner = m + s - sympy.sqrt(m**2 + s**2 + rounding**2, evaluate=False)
         equations.append(s if constraint.is_equality else corner)
     unknowns = [*program.variables, *(c.multiplier for c in program.constraints)]
-    system = _Damped(equations, unknowns, program.region)
+    system = _Damped(equations, unknowns, program.region, [rounding])
     draws = random.Random(0)
     for attempt in range(_STARTS):
         if time.monotonic() > deadline:
@@ -85,7 +85,7 @@ def estimates(program: Program, deadline: float) -> Iterator[Estimate]:
         with precision(_BITS):
             x = _start(program, draws, attempt)
             for amount in _SMOOTHINGS if program.inequalities else (0,):
-                system.parameters = {rounding: arb(amount)}
+                system.settings = [arb(amount)]
                 x = find_zero(system, x)
                 if not (is_zero := all(abs(r) < _CONVERGED for r in system.residual(x))):
                     break
@@ -105,12 +105,7 @@ def _start(program: Program, draws: random.Random, attempt: int) -> Vector:
         variable: arb(abs(x) if variable.is_positive else x)
         for variable, x in zip(program.variables, spread, strict=True)
     }
-    walls = [formula for formula, signs in program.region if signs == POSITIVE]
-    for wall in walls * 8:
-        if (level := enclose_at(wall, at)) <= 0:
-            normal = {v: enclose_at(wall.diff(v), at) for v in wall.free_symbols}
-            step = (draws.random() / 4 - level) / sum(slope * slope for slope in normal.values())
-            at |= {v: (at[v] + step * slope).mid() for v, slope in normal.items()}
+    at = pushed_inside(at, program.region, draws.random() / 4)
     signs = [draws.choice((1, -1)) if c.is_equality and attempt else 1 for c in program.constraints]
     return [*at.values(), *map(arb, signs)]
 

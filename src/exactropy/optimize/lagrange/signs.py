@@ -10,10 +10,9 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
-from exactropy.errors import ExactropyError
-from exactropy.exact.value import Value
+from exactropy.exact.signs import signs as in_ranges
 from exactropy.optimize.lagrange.linearity import expanded, renamings
-from exactropy.optimize.lagrange.sums import Total, masked
+from exactropy.optimize.lagrange.sums import Entry, Total, masked
 
 Possible = frozenset[int]
 ZERO, POSITIVE, NEGATIVE = frozenset({0}), frozenset({1}), frozenset({-1})
@@ -54,10 +53,25 @@ class Signs:
             kept.append(min(signs) if is_signed else base if is_like_base else factor)
         return Condition(sympy.Mul(*kept), condition.signs)
 
-    def pruned(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    def open_among(self, needs: Iterable[Condition]) -> tuple[Condition, ...] | None:
+        """The inequalities that are left open, at their plainest; None if one cannot hold."""
+        open_: list[Condition] = []
+        # Strict inequalities go first, since they make the others plainer.
+        for need in sorted(needs, key=lambda need: need.signs != POSITIVE):
+            if need.expression.has(sympy.nan, sympy.zoo, sympy.oo, sympy.I):
+                return None
+            signs = self.given(open_)
+            possible = signs.of(need.expression)
+            if not possible <= need.signs:
+                if not possible & need.signs or need.expression.is_number:
+                    return None
+                open_.append(signs.reduced(need))
+        return self._pruned(open_)
+
+    def _pruned(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
         """Without the inequalities that follow from the rest."""
         kept = list(dict.fromkeys(conditions))
-        for condition in [c for c in kept if c.signs != ZERO]:
+        for condition in list(kept):
             others = [other for other in kept if other != condition]
             if self.given(others).of(condition.expression) <= condition.signs:
                 kept = others
@@ -65,7 +79,7 @@ class Signs:
 
     def of(self, expression: Expr) -> Possible:
         if expression.is_number:
-            return _of_number(expression)
+            return in_ranges(expression)
         signs = self._by_structure(expression)
         if signs in (ANY, NONZERO) and expression.has(sympy.Add):
             (plain,), parts = masked(expanded(expression))
@@ -74,15 +88,16 @@ class Signs:
 
     def _by_structure(self, expression: Expr) -> Possible:
         if expression.is_number:
-            return _of_number(expression)
+            return in_ranges(expression)
         if expression.is_positive or expression.is_negative:
             return POSITIVE if expression.is_positive else NEGATIVE
         signs = NONNEGATIVE if expression.is_nonnegative else ANY
+        if not expression.has(Entry, Total):
+            signs &= in_ranges(expression)
         if expression.is_Mul:
             signs &= reduce(_times, map(self._by_structure, expression.args))
         elif expression.is_Add:
             signs &= reduce(_plus, map(self._by_structure, expression.args))
-            signs &= _of_polynomial(expression)
         elif expression.is_Pow:
             signs &= _power(self._by_structure(expression.base), expression.exp)
         elif isinstance(expression, sympy.log):
@@ -104,24 +119,7 @@ class Signs:
                 mine, theirs = (expanded(e).as_coefficients_dict() for e in (expression, known))
                 for ratio in {mine[term] / c for term, c in theirs.items() if term in mine}:
                     rest = Signs()._by_structure(expanded(expression - ratio * known))
-                    yield _plus(_times(_of_number(ratio), signs), rest)
-
-
-def _of_number(number: Expr) -> Possible:
-    try:
-        sign = Value(number).compare(0)
-    except ExactropyError:
-        return ANY
-    return ANY if sign is None else frozenset({sign})
-
-
-def _of_polynomial(expression: Expr) -> Possible:
-    """A polynomial in one letter with no real root keeps its sign."""
-    if len(expression.free_symbols) == 1 and expression.is_polynomial():
-        polynomial = expression.as_poly(*expression.free_symbols)
-        if polynomial.domain in (sympy.ZZ, sympy.QQ) and not polynomial.count_roots():
-            return _of_number(polynomial.LC())
-    return ANY
+                    yield _plus(_times(in_ranges(ratio), signs), rest)
 
 
 def _times(left: Possible, right: Possible) -> Possible:

@@ -124,7 +124,7 @@ def accept(program: Program, found: Solution, active: frozenset[Expr]) -> Point[
 def _conditions(
     program: Program,
     values: Mapping[Expr, Expr],
-    needs: Sequence[Condition],
+    needs: list[Condition],
     remaining: Sequence[Expr],
     facts: Sequence[Fact],
 ) -> tuple[Condition, ...] | None:
@@ -135,25 +135,20 @@ def _conditions(
             Value(number).enclosure(64)
     except (Undecided, Undefined):
         return None
-    open_ = [Condition(equation, ZERO) for equation in remaining]
     if any(not program.signs.of(equation) & ZERO for equation in remaining):
         return None
-    # Strict inequalities go first, since they make the others plainer.
-    for formula, wanted in sorted([*real, *needs], key=lambda need: need.signs != POSITIVE):
-        formula = substitute(formula, values)
-        if formula.has(sympy.nan, sympy.zoo, sympy.oo, sympy.I):
-            return None
-        if wanted == ZERO:
-            if not any(vanishes(formula - left, facts) for left in (0, *remaining)):
-                return None
-            continue
-        formula = tidy(formula, facts)
-        possible = program.signs.given(open_).of(formula)
-        if not possible <= wanted:
-            if not possible & wanted or formula.is_number:
-                return None
-            open_.append(program.signs.given(open_).reduced(Condition(formula, wanted)))
-    return program.signs.pruned(open_)
+    at_point = [Condition(substitute(formula, values), wanted) for formula, wanted in real + needs]
+    if any(formula.has(sympy.nan, sympy.zoo, sympy.oo, sympy.I) for formula, _ in at_point):
+        return None
+    open_ = program.signs.open_among(
+        Condition(tidy(formula, facts), wanted) for formula, wanted in at_point if wanted != ZERO
+    )
+    errors = (formula for formula, wanted in at_point if wanted == ZERO)
+    if open_ is None or not all(
+        any(vanishes(e - r, facts) for r in (0, *remaining)) for e in errors
+    ):
+        return None
+    return (*(Condition(equation, ZERO) for equation in remaining), *open_)
 
 
 def _local_status(

@@ -1,0 +1,220 @@
+"""The results of `maxent` on an infinite support, and on one that is left symbolic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from exactropy.api.answer import Answer
+from exactropy.api.maxent_solution import Formula, Status, data_of
+from exactropy.errors import InputError, Undecided
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.maxent_infinite import Posed, general_form, pose, read_problem
+from exactropy.exact.base import Base
+from exactropy.exact.functions import exp
+from exactropy.exact.value import DEFAULT_DIGITS, INFINITY, ZERO, Value
+from exactropy.optimize.continuous import explanation
+from exactropy.optimize.continuous.fits import Fit
+from exactropy.optimize.continuous.laws import name_of
+from exactropy.optimize.continuous.solver import Outcome, maximise
+from exactropy.optimize.lagrange.explanation import condition_tree
+from exactropy.optimize.lagrange.general import Z
+from exactropy.syntax.build import relate
+from exactropy.syntax.derivation import Chain, Derivation, Phrase, Step
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Node, Relation
+
+_STATUSES: dict[str, Status] = {
+    "solved": "solved",
+    "unattained": "no-maximum",
+    "unbounded": "no-maximum",
+    "infeasible": "infeasible",
+    "unknown": "unknown",
+}
+_IF_SOLVABLE = Phrase(
+    "This is the maximum, in nats, wherever there are multipliers that make {0} finite and satisfy",
+    "只要存在使{0}有限且满足下列方程的乘子，这就是最大值（以纳特计）：",
+)
+_IF_FINITE = Phrase(
+    "This is the maximum, in nats, if it is finite.", "若其有限，这就是最大值（以纳特计）。"
+)
+
+
+def solve(
+    domains: Sequence[Relation], constraints: Sequence[Node], prior: Node | None, scope: Evaluator
+) -> InfiniteMaximumEntropy | GeneralMaximumEntropy:
+    posed = pose(domains, constraints, prior, scope)
+    if not posed.is_general:
+        outcome = maximise(read_problem(posed))
+        if outcome.verdict != "unknown" or not outcome.problem.is_symbolic:
+            return InfiniteMaximumEntropy(outcome, scope.base)
+    return GeneralMaximumEntropy(posed)
+
+
+class InfiniteMaximumEntropy(Answer):
+    """`status` is "solved", or else "infeasible", "no-maximum" or "unknown" with a `reason`.
+
+    Asking an unsolved problem for a part of its solution raises an error with the reason.
+    """
+
+    def __init__(self, outcome: Outcome, base: Base) -> None:
+        self._outcome, self._problem, self._base = outcome, outcome.problem, base
+        self.status = _STATUSES[outcome.verdict]
+
+    @property
+    def reason(self) -> str | None:
+        if self.status == "solved":
+            return None
+        return " ".join(map(str, explanation.reason(self._outcome)))
+
+    @property
+    def _fit(self) -> Fit:
+        if self.status == "solved" and self._outcome.fit:
+            return self._outcome.fit
+        kind = Undecided if self.status == "unknown" else InputError
+        raise kind("there is no solution to give", hint=self.reason)
+
+    @property
+    def constraints(self) -> list[str]:
+        """As text, in the order of `multipliers`."""
+        return [to_text(constraint.moment.statement) for constraint in self._problem.constraints]
+
+    @property
+    def multipliers(self) -> list[Value]:
+        """One for each constraint: p(x) = prior(x) exp(sum of multiplier * feature) / Z."""
+        return [self._fit.multipliers.get(j, ZERO) for j in range(len(self.constraints))]
+
+    @property
+    def active(self) -> list[str]:
+        """The inequalities that have a multiplier."""
+        binding = (self._problem.constraints[j] for j in self._fit.multipliers)
+        return [to_text(c.moment.statement) for c in binding if c.sign != "="]
+
+    @property
+    def partition(self) -> Value:
+        return exp(explanation.log_partition(self._problem, self._fit))
+
+    Z = partition
+
+    @property
+    def density(self) -> Value:
+        """The density or mass function, as a formula in the variable.
+
+        Multipliers with no closed form appear as `lambda_1`, ..., along with `Z`.
+        """
+        return Value(explanation.density(self._problem, self._fit))
+
+    @property
+    def law(self) -> tuple[str, tuple[Value, ...]] | None:
+        """The name and parameters of a classical solution, such as ("Gamma", (shape, rate))."""
+        return name_of(self._problem, self._fit)
+
+    @property
+    def entropy(self) -> Value:
+        return self._base.of_nats(explanation.entropy(self._problem, self._fit))
+
+    @property
+    def divergence(self) -> Value:
+        """KL from the prior."""
+        if self._problem.prior is None:
+            raise InputError("there is no prior")
+        return self._base.of_nats(-self._fit.dual)
+
+    @property
+    def supremum(self) -> Value:
+        """The least upper bound of the entropy, attained or not; with a prior, that of -KL."""
+        if self._outcome.verdict == "unbounded":
+            return INFINITY
+        return self._base.of_nats((self._outcome.fit or self._fit).dual)
+
+    @property
+    def conditions(self) -> list[str]:
+        """What symbolic targets must satisfy for the solution to hold."""
+        return [to_text(condition_tree(condition)) for condition in self._fit.conditions]
+
+    @property
+    def lagrangian(self) -> Formula:
+        """In nats, with the constraints that have a multiplier."""
+        return Formula(explanation.general_form(self._problem, [*self._fit.multipliers]).lagrangian)
+
+    @property
+    def stationarity(self) -> Formula:
+        form = explanation.general_form(self._problem, [*self._fit.multipliers])
+        return Formula(form.stationarity)
+
+    def summary(self, digits: int = DEFAULT_DIGITS) -> Derivation:
+        return Derivation(tuple(explanation.summary(self._outcome, self._base, digits)))
+
+    def derivation(self, digits: int = DEFAULT_DIGITS) -> Derivation:
+        return Derivation(tuple(explanation.derivation(self._outcome, self._base, digits)))
+
+    def to_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
+        if self.status == "no-maximum":
+            supremum = self.supremum.to_dict(digits)
+            return {"status": self.status, "reason": self.reason, "supremum": supremum}
+        if self.status != "solved":
+            return {"status": self.status, "reason": self.reason}
+        pairs = zip(self.constraints, self.multipliers, strict=True)
+        law, has_prior = self.law, self._problem.prior is not None
+        return {
+            "status": self.status,
+            "entropy": self.entropy.to_dict(digits),
+            "unit": self._base.unit,
+            **({"divergence": self.divergence.to_dict(digits)} if has_prior else {}),
+            "density": self.density.to_dict(digits),
+            "law": law and {"name": law[0], "parameters": [data_of(v, digits) for v in law[1]]},
+            "constraints": [{"constraint": c, "multiplier": data_of(m, digits)} for c, m in pairs],
+            "partition": data_of(self.partition, digits),
+            "conditions": self.conditions,
+        }
+
+
+class GeneralMaximumEntropy(Answer):
+    """The form of the solution, where the support, features or targets are only named.
+
+    Everything is a `Formula` in nats, which holds wherever the `equations` have a solution.
+    """
+
+    status: Status = "solved"
+
+    def __init__(self, posed: Posed) -> None:
+        self._posed, self._form = posed, general_form(posed)
+        self.lagrangian = Formula(self._form.lagrangian)
+        self.stationarity = Formula(self._form.stationarity)
+        self.density = Formula(self._form.solution)
+        self.partition = self.Z = Formula(self._form.partition)
+        #: With a prior, this is the entropy relative to it, which is -KL.
+        self.entropy = Formula(self._form.value)
+        self.equations = [
+            Formula(relate(chain.start, "=", chain.steps[-1].tree))
+            for chain in self._form.equations
+        ]
+
+    def summary(self, digits: int = DEFAULT_DIGITS) -> Derivation:
+        form = self._form
+        lines = [(form.mass, form.solution), (Z, form.partition), (form.objective, form.value)]
+        chains = [
+            Chain(name, (Step("=", tree),)) for name, tree in lines if name != Z or self.equations
+        ]
+        proviso = _IF_SOLVABLE(Z) if self.equations else _IF_FINITE
+        return Derivation((*chains, proviso, *form.equations, *form.signs()))
+
+    def derivation(self, digits: int = DEFAULT_DIGITS) -> Derivation:
+        domain, moments, ranges, prior, _ = self._posed
+        stated = [moment.statement for moment in moments]
+        stated += [relate(index, "in", extent) for index, extent in ranges.items()]
+        opening = explanation.statement(domain, stated, prior)
+        return Derivation((opening, *self._form.to_the_form(), *self._form.to_the_value()))
+
+    def to_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
+        def data(formula: Formula) -> dict[str, Any]:
+            return {"exact": repr(formula), "latex": formula.latex(), "decimal": None}
+
+        names = ("lagrangian", "stationarity", "density", "partition", "entropy")
+        parts = {name: data(getattr(self, name)) for name in names}
+        return {
+            "status": self.status,
+            "unit": "nats",
+            **parts,
+            "equations": [*map(data, self.equations)],
+        }

@@ -1,0 +1,179 @@
+"""Maximum-entropy problems on an infinite support, or on one that is left symbolic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sympy
+from sympy import Expr
+
+from exactropy.errors import InputError, located
+from exactropy.evaluation.assumptions import assume, free_names
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.moments import comparisons, operator_name, read_moments
+from exactropy.evaluation.objectives import is_index_range
+from exactropy.exact.assumptions import set_of
+from exactropy.exact.signs import is_nonnegative, is_positive
+from exactropy.exact.value import Value
+from exactropy.optimize.continuous.problem import CONSTRAINTS, Constraint, Problem, cut
+from exactropy.optimize.lagrange.general import GeneralForm, Term
+from exactropy.optimize.lagrange.sums import INTEGRAL, SUM, Domain
+from exactropy.optimize.moment import Moment
+from exactropy.syntax import tree
+from exactropy.syntax.build import INFINITY, ONE, relate
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation, Subscript
+
+_REALS = Name("R")
+_LINES = ("R", "ℝ", "reals", "Z", "ℤ", "integers")
+
+
+class Posed(NamedTuple):
+    """A problem as it was written. Its parameters are bound in `evaluator`."""
+
+    domain: Relation
+    moments: list[Moment]
+    #: For constraints that stand for many: the range of each index, such as `j = 1..k`.
+    ranges: dict[Node, Range]
+    prior: Node | None
+    evaluator: Evaluator
+
+    @property
+    def variable(self) -> Node:
+        return self.domain.operands[0]
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the support or some feature has a name but no formula."""
+        members = self.domain.operands[1]
+        formulas = [*(moment.feature for moment in self.moments), *filter(None, [self.prior])]
+        parts = (part for formula in formulas for part in formula.walk())
+        is_named = isinstance(members, Name) and members.text not in _LINES
+        return is_named or bool(self.ranges) or any(map(self._is_unknown_function, parts))
+
+    def _is_unknown_function(self, node: Node) -> bool:
+        if isinstance(node, Subscript):
+            return node.index == self.variable
+        if not isinstance(node, Apply) or node.arguments != (self.variable,):
+            return False
+        head = node.head.base if isinstance(node.head, Subscript) else node.head
+        is_known = self.evaluator.is_defined(node.head) or self.evaluator.is_function(node.head)
+        return (
+            not is_known and isinstance(head, Name) and (len(head.text) == 1 or head.text == "phi")
+        )
+
+
+def pose(
+    domains: Sequence[Relation],
+    statements: Sequence[Node],
+    prior: Node | None,
+    evaluator: Evaluator,
+) -> Posed:
+    """Besides constraints, the statements may give ranges to parameters and indices."""
+    domain, *others = domains
+    parts = [p for s in statements for p in (s.items if isinstance(s, Items) else [s])]
+    means = [p for p in parts if any(operator_name(n) or isinstance(n, tree.Big) for n in p.walk())]
+    subscripts = {n.index for part in means for n in part.walk() if isinstance(n, Subscript)}
+    indices = [
+        p for p in (*parts, *others) if is_index_range(p) and next(p.children()) in subscripts
+    ]
+    if strangers := [other for other in others if other not in indices]:
+        hint = "State the range of a parameter as an inequality, such as mu > 0."
+        raise InputError("an infinite support takes only one variable", strangers[0].span, hint)
+    variable = domain.operands[0]
+    if not isinstance(variable, Name) or evaluator.is_defined(variable):
+        raise InputError("this does not name a new variable", variable.span)
+    for part in (part for part in parts if part not in (*means, *indices)):
+        if variable in part.walk():
+            read_moments([part], [variable])
+        assume(evaluator, part)
+    moments = read_moments([link for part in means for link in comparisons(part)], [variable])
+    CONSTRAINTS.enforce(len(moments))
+    ranges = {index: extent for index, extent in (part.children() for part in indices)}
+    calls = (n.head for m in moments for n in m.feature.walk() if isinstance(n, Apply))
+    for head in (h for h in calls if isinstance(h, Subscript) and isinstance(h.index, Name)):
+        ranges.setdefault(head.index, Range(ONE, Name("k")))
+    return Posed(domain, moments, ranges, prior, evaluator)  # type: ignore[arg-type]
+
+
+def _extent(posed: Posed) -> tuple[Expr, Expr, bool]:
+    """The ends of the support, and whether it holds only integers. Symbolic ends are in order."""
+    members, evaluator = posed.domain.operands[1], posed.evaluator
+    if isinstance(members, Items) and members.brackets == "{}":
+        members = _counting(members, evaluator)
+    first, last, _, is_discrete = set_of(members)
+    if unknown := [name for end in (first, last) for name in free_names(evaluator, end)]:
+        if is_discrete and unknown == [last]:
+            assume(evaluator, relate(last, "in", Range(first, INFINITY)))
+        else:
+            assume(evaluator, relate(first, "<", last))
+    low, high = (evaluator.read(end).to_sympy() for end in (first, last))
+    is_endless = (low == -sympy.oo or high == sympy.oo) and low != sympy.oo and high != -sympy.oo
+    if not (is_endless or (is_nonnegative if is_discrete else is_positive)(high - low)):
+        raise InputError("this range is empty", members.span, "Put the smaller end first.")
+    if is_discrete and not all(end.is_infinite or end.is_integer for end in (low, high)):
+        raise InputError("the ends of this range must be whole numbers", members.span)
+    return low, high, is_discrete
+
+
+def _counting(members: Items, evaluator: Evaluator) -> Range:
+    """`{1, 2, 3, ...}`."""
+    first, *rest = (evaluator.read(item) for item in members.items if not isinstance(item, Dots))
+    if isinstance(members.items[0], Dots) or any(v != first + k for k, v in enumerate(rest, 1)):
+        hint = "Write it like 0..oo or -oo..oo, and scale the variable in the constraints."
+        raise InputError("an endless list must count up by ones", members.span, hint)
+    return Range(members.items[0], INFINITY)
+
+
+def general_form(posed: Posed) -> GeneralForm:
+    members, letter = posed.domain.operands[1], sympy.Symbol(to_text(posed.variable))
+    if isinstance(members, Name) and members.text in ("N", "ℕ"):
+        raise InputError(
+            "the natural numbers may start at 0 or 1", members.span, "Write 0..oo or 1..oo."
+        )
+    if isinstance(members, Name) and members.text not in _LINES:
+        domain = Domain(SUM, letter, sympy.Symbol(members.text))
+    else:
+        low, high, is_discrete = _extent(posed)
+        domain = Domain(SUM if is_discrete else INTEGRAL, letter, low, high)
+    terms = []
+    for number, moment in enumerate(posed.moments, 1):
+        indices = [index for index in posed.ranges if index in moment.statement.walk()]
+        if len(indices) > 1:
+            raise InputError("a constraint may have only one index", moment.statement.span)
+        terms.append(Term(moment, number, _indices(posed, indices[0]) if indices else None))
+    return GeneralForm(domain, terms, posed.prior)
+
+
+def _indices(posed: Posed, index: Node) -> Domain:
+    ends = (_formula(end, posed.evaluator) for end in posed.ranges[index].children())
+    return Domain(SUM, sympy.Symbol(to_text(index)), *ends)
+
+
+def _formula(node: Node, evaluator: Evaluator) -> Expr:
+    """A letter that nothing defines is a real parameter."""
+    for name in dict.fromkeys(free_names(evaluator, node)):
+        assume(evaluator, relate(name, "in", _REALS))
+    with located(node.span):
+        value = evaluator.read(node)
+        if not value.is_finite:
+            raise InputError(f"{to_text(node)} is not finite")
+        return value.to_sympy()
+
+
+def read_problem(posed: Posed) -> Problem:
+    low, high, is_discrete = _extent(posed)
+    x = sympy.Symbol(to_text(posed.variable), real=True)
+    evaluator = posed.evaluator.binding({posed.variable: Value(x)})
+    constraints = tuple(
+        Constraint(moment, _formula(moment.feature, evaluator), _formula(moment.target, evaluator))
+        for moment in posed.moments
+    )
+    prior = posed.prior and _prior(posed.prior, x, is_discrete, evaluator)
+    pieces = cut(x, low, high, is_discrete, [c.feature for c in constraints], prior)
+    return Problem(x, posed.domain, is_discrete, constraints, pieces, prior)
+
+
+def _prior(node: Node, x: Expr, is_discrete: bool, evaluator: Evaluator) -> Expr:
+    return _formula(node, evaluator)

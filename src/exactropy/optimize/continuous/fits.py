@@ -1,0 +1,191 @@
+"""The member of an exponential family whose means are the targets: exact, or else certified."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import sympy
+from flint import arb
+from sympy import Expr
+
+from exactropy.errors import ExactropyError
+from exactropy.exact.analysis.integrals import integral, series
+from exactropy.exact.balls import precision
+from exactropy.exact.simplification import simplified, substituted
+from exactropy.exact.value import Value, total
+from exactropy.exact.zero_test import is_zero
+from exactropy.optimize.continuous.duals import (
+    ClosedDual,
+    IntegratedDual,
+    Masses,
+    Multipliers,
+    weighted_targets,
+)
+from exactropy.optimize.continuous.kernels import Kernel
+from exactropy.optimize.continuous.problem import Problem
+from exactropy.optimize.continuous.special import GaussSum, PowerSum
+from exactropy.optimize.krawczyk import Root, certify
+from exactropy.optimize.lagrange.elimination import eliminate
+from exactropy.optimize.lagrange.equations import pushed_inside
+from exactropy.optimize.lagrange.numeric import Estimate
+from exactropy.optimize.lagrange.program import smoothness
+from exactropy.optimize.lagrange.signs import Condition, Signs
+from exactropy.optimize.newton import Vector, minimize
+
+_LARGEST_SOLVED = 150
+_FIRST_BITS = 128
+_WITHOUT_ALGEBRA = (sympy.polygamma, sympy.erfc, GaussSum, PowerSum)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """prior(x) exp(sum of multiplier * feature) / Z meets the constraints in `multipliers` exactly.
+
+    `dual` is ln Z less the sum of multiplier * target: the entropy, relative to any prior, in nats.
+    """
+
+    multipliers: dict[int, Value]
+    dual: Value
+    #: The mean of a formula, which is given piece by piece.
+    mean: Callable[[Sequence[Expr]], Value]
+    kernel: Kernel | None
+    #: What the parameters must satisfy for this to hold.
+    conditions: tuple[Condition, ...] = ()
+
+
+def symbols_for(active: Sequence[int]) -> dict[int, Expr]:
+    return {j: sympy.Symbol(f"lambda_{j + 1}", real=True) for j in active}
+
+
+def mean_equations(problem: Problem, symbols: Multipliers, kernel: Kernel) -> list[Expr]:
+    return [kernel.log_mass.diff(m) - problem.constraints[j].target for j, m in symbols.items()]
+
+
+def by_algebra(problem: Problem, symbols: Multipliers, kernel: Kernel) -> Iterator[Fit]:
+    equations = mean_equations(problem, symbols, kernel)
+    if any(equation.has(*_WITHOUT_ALGEBRA) for equation in equations):
+        equations = _matched_digammas(problem, symbols, kernel)
+    if sum(map(sympy.count_ops, equations)) <= _LARGEST_SOLVED:
+        for found in eliminate(equations, list(symbols.values()), quickly=True):
+            if fit := accept(problem, symbols, kernel, found.values):
+                yield fit
+
+
+def _matched_digammas(problem: Problem, symbols: Multipliers, kernel: Kernel) -> list[Expr]:
+    """A guess, for a target such as digamma(k) + ln(theta): equate the arguments of digamma."""
+    guesses = []
+    for j, m in symbols.items():
+        sides = kernel.log_mass.diff(m), problem.constraints[j].target
+        mine, theirs = ([f for f in s.atoms(sympy.polygamma) if s.coeff(f) == 1] for s in sides)
+        if mine and theirs:
+            guesses.append(mine[0].args[1] - theirs[0].args[1])
+        elif not sides[0].has(*_WITHOUT_ALGEBRA):
+            guesses.append(sides[0] - sides[1])
+    return guesses
+
+
+def accept(
+    problem: Problem, symbols: Multipliers, kernel: Kernel, values: Mapping[Expr, Expr]
+) -> Fit | None:
+    """The fit with these multipliers, if they lie in the domain and solve the equations."""
+    at = dict(values)
+    if any(m not in at or at[m].has(*symbols.values()) for m in symbols.values()):
+        return None
+    needs = [need for value in at.values() for need in smoothness(value)]
+    needs += [Condition(formula.xreplace(at), signs) for formula, signs in kernel.domain]
+    conditions = Signs().open_among(needs)
+    if conditions is None:
+        return None
+    errors = (substituted(equation, at) for equation in mean_equations(problem, symbols, kernel))
+    if not all(error.is_finite is not False and is_zero(error) for error in errors):
+        return None
+    exact = {j: simplified(at[m]) for j, m in symbols.items()}
+    log_z = substituted(kernel.log_mass, at)
+    dual = simplified(log_z - weighted_targets(problem, exact))
+    mean = partial(_exact_mean, problem, exact, log_z)
+    return Fit({j: Value(m) for j, m in exact.items()}, Value(dual), mean, kernel, conditions)
+
+
+def _exact_mean(
+    problem: Problem, multipliers: Multipliers, log_z: Expr, formulas: Sequence[Expr]
+) -> Value:
+    add_up = series if problem.is_discrete else integral
+    return total(
+        add_up(formula * sympy.exp(piece.exponent(multipliers)), problem.x, piece.low, piece.high)
+        for piece, formula in zip(problem.pieces, formulas, strict=True)
+    ) * Value(simplified(sympy.exp(-log_z)))
+
+
+def by_newton(
+    problem: Problem,
+    symbols: Multipliers,
+    kernel: Kernel | None,
+    start: Vector | None,
+    deadline: float,
+) -> Fit | None:
+    """With a formula for ln Z no start is needed, and a rational solution is recognised."""
+    dual = ClosedDual(problem, symbols, kernel) if kernel else IntegratedDual(problem, symbols)
+    root = _root(dual, start or _start(symbols, kernel), _most_bits(problem), deadline)
+    if root is None:
+        return None
+    if kernel and not kernel.log_mass.has(GaussSum, PowerSum):
+        near = dict(zip(symbols.values(), root.enclosure(2 * _FIRST_BITS), strict=True))
+        guess = Estimate(near, frozenset()).plain_fractions()
+        try:
+            if fit := accept(problem, symbols, kernel, guess):
+                return fit
+        except ExactropyError:
+            pass
+    multipliers = {j: Value.enclosed(partial(_coordinate, root, k)) for k, j in enumerate(symbols)}
+    value = Value.enclosed(partial(_least_value, dual, root))
+    return Fit(multipliers, value, partial(_certified_mean, problem, symbols, root), kernel)
+
+
+def _start(symbols: Multipliers, kernel: Kernel | None) -> Vector:
+    with precision(_FIRST_BITS):
+        at = {m: arb(-1) / (k + 3) for k, m in enumerate(symbols.values())}
+        return list(pushed_inside(at, kernel.domain if kernel else (), 0.75).values())
+
+
+def _most_bits(problem: Problem) -> int:
+    """Targets that are huge, tiny or close to an edge need digits in proportion to their length."""
+    parts = [c.target for c in problem.constraints] + [p.high for p in problem.pieces]
+    numbers = sympy.Tuple(*parts, problem.pieces[0].low).atoms(sympy.Rational)
+    return 2 * _FIRST_BITS + 24 * max([0, *(max(abs(n.p), n.q).bit_length() for n in numbers)])
+
+
+def _root(dual: ClosedDual | IntegratedDual, x: Vector, most: int, deadline: float) -> Root | None:
+    bits = _FIRST_BITS
+    while bits <= most and time.monotonic() < deadline:
+        with precision(bits):
+            # The start of a quadrature comes from a grid, and is often close enough as it is.
+            if isinstance(dual, IntegratedDual) and (root := certify(dual, x)):
+                return root
+            x = minimize(dual, x)
+            if root := certify(dual, x):
+                return root
+        bits *= 2
+    return None
+
+
+def _coordinate(root: Root, k: int, bits: int) -> arb:
+    return root.enclosure(bits)[k]
+
+
+def _least_value(dual: ClosedDual | IntegratedDual, root: Root, bits: int) -> arb:
+    return dual.value(root.enclosure(bits))
+
+
+def _certified_mean(
+    problem: Problem, symbols: Multipliers, root: Root, formulas: Sequence[Expr]
+) -> Value:
+    masses = Masses(problem, symbols, [[sympy.S.One, formula] for formula in formulas])
+    return Value.enclosed(partial(_quotient, masses, root))
+
+
+def _quotient(masses: Masses, root: Root, bits: int) -> arb:
+    mass, moment = masses.enclosures(root.enclosure(bits))
+    return moment / mass
