@@ -1,0 +1,1 @@
+"""Identities and inequalities proved by algebra, calculus and the classical lemmas."""

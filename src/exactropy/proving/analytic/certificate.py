@@ -1,0 +1,171 @@
+"""Proofs as data for JSON, and their check, which searches for nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, NamedTuple
+
+from exactropy.errors import ExactropyError, InputError
+from exactropy.proving.analytic import calculus, kernel, lemmas, logic
+from exactropy.proving.analytic.calculus import Rejected, require
+from exactropy.proving.analytic.logic import Question
+from exactropy.proving.analytic.numbers import evaluate
+from exactropy.proving.sums import terms
+from exactropy.proving.sums.display import Display
+from exactropy.proving.sums.reading.idioms import regularised
+from exactropy.proving.sums.reading.statement import read_statement
+from exactropy.proving.sums.setting import Setting
+from exactropy.syntax import tree
+from exactropy.syntax.parser import parse
+from exactropy.syntax.print_text import to_text
+
+KIND = "analytic"
+
+
+class Numeric(NamedTuple):
+    """Both sides are numbers."""
+
+
+class Direct(NamedTuple):
+    """`provided` repeats, as text, the conditions that the claim needs in order to be defined."""
+
+    argument: kernel.Argument
+    averaged: bool
+    provided: tuple[str, ...]
+
+
+class Conjunction(NamedTuple):
+    parts: tuple[Evidence, ...]
+
+
+class EqualityCase(NamedTuple):
+    """The parts are those of the reduction that `logic.equality_cases` gives as `number`."""
+
+    number: int
+    parts: tuple[Evidence, ...]
+
+
+Evidence = Numeric | Direct | Conjunction | EqualityCase
+
+_TYPES: dict[str, Any] = {
+    kind.__name__: kind
+    for kind in (
+        *(Numeric, Direct, Conjunction, EqualityCase, kernel.Bounds, kernel.Tight, kernel.Part),
+        *(calculus.Proof, *calculus.Rule.__args__, *lemmas.Lemma.__subclasses__()),
+        *(terms.Index, terms.Family, terms.Entry, terms.Slot, terms.Mass, terms.Size),
+        *(terms.Comparison, terms.Total, tree.Number, tree.Name, tree.Neg, tree.Add, tree.Mul),
+        *(tree.Div, tree.Power, tree.Log, tree.Apply),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Certificate:
+    question: Question
+    evidence: Evidence
+
+    def to_dict(self) -> dict[str, Any]:
+        claim, given, base = self.question
+        return {
+            "kind": KIND,
+            "claim": to_text(regularised(claim)),
+            "given": [to_text(regularised(assumption)) for assumption in given],
+            "base": to_text(base),
+            "proof": _encoded(self.evidence),
+        }
+
+
+def provisos(setting: Setting) -> tuple[str, ...]:
+    return tuple(to_text(Display(setting.statement).relation(p)) for p in setting.provisos)
+
+
+def verify(data: dict[str, Any]) -> bool:
+    """Whether `data` proves the claim that it names."""
+    try:
+        claim, base, *given = (
+            parse(text, latex=False) for text in (data["claim"], data["base"], *data["given"])
+        )
+        check(Question(claim, tuple(given), base), _decoded(data["proof"]))
+    except Rejected:
+        return False
+    except (LookupError, TypeError, AttributeError, AssertionError, RecursionError) as fault:
+        raise InputError("this is not a well-formed certificate") from fault
+    except ExactropyError:
+        return False
+    return True
+
+
+def check(question: Question, evidence: Evidence) -> None:
+    link = question.link
+    match evidence:
+        case Numeric() if link:
+            evaluation = evaluate(link, question.base)
+            require(evaluation and evaluation.holds, "the numbers do not compare so")
+        case Direct(argument, averaged, provided) if link:
+            setting = Setting(read_statement(link, question.given, question.base, averaged))
+            require(provisos(setting) == provided, "the conditions are misstated")
+            require(isinstance(argument, kernel.Argument), "this is no argument")
+            _check_terms(argument, setting)
+            argument.check(setting)
+        case Conjunction(parts):
+            _check_all(logic.conjuncts(question), parts)
+        case EqualityCase(number, parts):
+            _check_all(list(logic.equality_cases(question))[number], parts)
+        case _:
+            raise Rejected("the proof is of another kind of claim")
+
+
+def _check_all(questions: list[Question], parts: tuple[Evidence, ...]) -> None:
+    require(len(questions) == len(parts) > 0, "a part of the claim has no proof")
+    for question, part in zip(questions, parts, strict=True):
+        check(question, part)
+
+
+def _check_terms(thing: Any, setting: Setting) -> None:
+    """Every term in a proof must be one that the statement could have held."""
+    if not isinstance(thing, tree.Node):
+        for part in _parts(thing) or ():
+            _check_terms(part, setting)
+        return
+    require(
+        all(i.serial[:1] in ("", "s") for i in terms.free_indices(thing)),
+        "an index has a reserved name",
+    )
+    for node in thing.walk():
+        if isinstance(node, terms.Mass):
+            slots, alphabets = node.slots + node.given, setting.statement.laws[node.law]
+            require(len({slot.variable for slot in slots}) == len(slots), "a variable is repeated")
+            fits = (
+                s.sample or (s.index and s.index.alphabet == alphabets[s.variable]) for s in slots
+            )
+            require(all(fits), "an outcome is of another alphabet")
+        elif isinstance(node, terms.Total):
+            require(len(set(node.indices)) == len(node.indices), "an index is bound twice")
+
+
+def _parts(thing: Any) -> list[Any] | None:
+    if is_dataclass(thing):
+        return [getattr(thing, field.name) for field in fields(thing) if field.name != "span"]
+    return list(thing) if isinstance(thing, tuple) else None
+
+
+def _encoded(thing: Any) -> Any:
+    """A tuple is a list, and anything else with parts is `{type: parts}`."""
+    parts = _parts(thing)
+    if parts is None:
+        return thing
+    encoded = [_encoded(part) for part in parts]
+    return encoded if type(thing) is tuple else {type(thing).__name__: encoded}
+
+
+def _decoded(data: Any) -> Any:
+    if isinstance(data, list):
+        return tuple(map(_decoded, data))
+    if not isinstance(data, dict):
+        return data
+    ((name, parts),) = data.items() if len(data) == 1 else [("", ())]
+    thing = _TYPES[name](*map(_decoded, parts))
+    if isinstance(thing, terms.Index) and thing.serial and "." not in thing.serial:
+        # The names that were fresh when the proof was found are not fresh now.
+        return terms.Index(thing.name, thing.alphabet, f"saved {thing.serial}")
+    return thing

@@ -1,0 +1,221 @@
+"""The entry point for claims about sums over unknown distributions, real variables and numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from exactropy.errors import ExactropyError, LimitExceeded
+from exactropy.proving.analytic import explanation, logic
+from exactropy.proving.analytic.certificate import (
+    Certificate,
+    Conjunction,
+    Direct,
+    EqualityCase,
+    Evidence,
+    Numeric,
+    provisos,
+)
+from exactropy.proving.analytic.kernel import (
+    Argument,
+    Bounds,
+    Combination,
+    Tight,
+    context_of,
+    obligations,
+    tangent_between,
+)
+from exactropy.proving.analytic.logic import Question
+from exactropy.proving.analytic.numbers import evaluate
+from exactropy.proving.analytic.relevance import needed, related
+from exactropy.proving.analytic.search import Search
+from exactropy.proving.sums.algebra.polynomial import Polynomial
+from exactropy.proving.sums.counterexample import Counterexample, listing
+from exactropy.proving.sums.display import Display
+from exactropy.proving.sums.reading.statement import read_statement
+from exactropy.proving.sums.refutation import Refuter
+from exactropy.proving.sums.setting import Setting
+from exactropy.proving.verdict import Verdict
+from exactropy.syntax.build import TWO
+from exactropy.syntax.derivation import Derivation, Phrase
+from exactropy.syntax.tree import Node, Relation
+
+_EFFORT = {False: 150, True: 1500}
+
+_NUMBERS = Phrase("by exact evaluation", "精确求值")
+_PROVIDED = Phrase("{0}, provided that {1}", "{0}（前提是 {1}）")
+_NOT_FOUND = Phrase("neither a proof nor a counterexample was found", "既未找到证明，也未找到反例")
+_DOUBTED = Phrase(
+    "no proof was found, and no case can refute it: {0}", "未找到证明，也无法用反例否定：{0}"
+)
+_PART = Phrase("Claim: {0}.", "命题：{0}。")
+_STRICT = Phrase(
+    "Equality would contradict the assumptions, so the inequality is strict.",
+    "取等将与假设矛盾，故不等式严格成立。",
+)
+
+Finder = Callable[[Search, Polynomial, bool], Combination | None]
+
+
+def decide(
+    claim: Node, given: Sequence[Node] = (), base: Node = TWO, thorough: bool = True
+) -> Verdict | None:
+    """The verdict on `claim`, or None if it cannot be read as one about sums and real numbers.
+
+    Unless `thorough`, the searches are short, assumptions that share no name with the claim are
+    left out, and a claim whose notation had to be guessed at is never refuted.
+    """
+    question = Question(claim, tuple(given if thorough else related(claim, given)), base)
+    try:
+        return _decide(question, thorough)
+    except LimitExceeded:
+        raise
+    except ExactropyError:
+        return None
+
+
+def _decide(question: Question, thorough: bool) -> Verdict | None:
+    if question.link is None:
+        return _conjunction(question, logic.conjuncts(question), Conjunction, thorough)
+    verdict = _numeric(question, question.link) or _comparison(question, question.link, thorough)
+    for number, parts in enumerate(
+        logic.equality_cases(question) if verdict.status == "unknown" else ()
+    ):
+        with suppress(ExactropyError):
+            found = _conjunction(question, parts, partial(EqualityCase, number), thorough)
+            if found and found.status == "proved":
+                return replace(
+                    found,
+                    used=question.given,
+                    explain=lambda: found.derivation() + Derivation((_STRICT,)),
+                )
+    return verdict
+
+
+def _conjunction(
+    question: Question,
+    parts: list[Question],
+    join: Callable[[tuple[Evidence, ...]], Evidence],
+    thorough: bool,
+) -> Verdict | None:
+    verdicts = []
+    for part in parts:
+        verdict = _decide(part, thorough)
+        if verdict is None or verdict.status == "refuted":
+            return verdict
+        verdicts.append(verdict)
+    certificates = [v.certificate for v in verdicts if isinstance(v.certificate, Certificate)]
+    if not parts or len(certificates) < len(parts):
+        return next((verdict for verdict in verdicts if verdict.status == "unknown"), None)
+
+    def explain() -> Derivation:
+        return sum(
+            (
+                Derivation((_PART(p.claim),)) + v.derivation()
+                for p, v in zip(parts, verdicts, strict=True)
+            ),
+            Derivation(()),
+        )
+
+    reason = listing(dict.fromkeys(verdict.reason for verdict in verdicts))
+    assert isinstance(reason, Phrase)
+    used = tuple(g for g in question.given if any(g in verdict.used for verdict in verdicts))
+    evidence = join(tuple(certificate.evidence for certificate in certificates))
+    return Verdict("proved", reason, used, explain, Certificate(question, evidence))
+
+
+def _numeric(question: Question, link: Relation) -> Verdict | None:
+    """A false claim may still follow from assumptions that cannot be met."""
+    found = evaluate(link, question.base)
+    if found and found.holds:
+        return Verdict("proved", _NUMBERS, (), found.derivation, Certificate(question, Numeric()))
+    if found and not question.given:
+        return Verdict("refuted", found.describe(), (), found.derivation, counterexample=found)
+    return None
+
+
+def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
+    """Cheap attempts on both sides come before costly ones."""
+    settings = [Setting(read_statement(link, question.given, question.base))]
+    if settings[0].statement.may_average:
+        settings.append(Setting(read_statement(link, question.given, question.base, True)))
+    obstacles = [
+        text
+        for s in settings
+        for text in (*s.statement.doubts, *(() if thorough else s.statement.guesses))
+    ]
+    refuters = [] if obstacles else [Refuter(setting) for setting in settings]
+    found: dict[int, Counterexample] = {}
+    for finder, refute in (
+        (Search.evident, _quickly),
+        (Search.combination, _at_length if thorough else _further),
+    ):
+        for k, setting in enumerate(settings):
+            if k not in found and (argument := _argument(setting, finder, _EFFORT[thorough])):
+                return _proved(question, setting, argument, averaged=bool(k))
+        for k, refuter in enumerate(refuters):
+            if k not in found and (case := refute(refuter)):
+                found[k] = case
+        if len(found) == len(settings):
+            return Verdict(
+                "refuted", found[0].describe(), (), found[0].derivation, counterexample=found[0]
+            )
+    return Verdict("unknown", _DOUBTED(obstacles[0]) if obstacles else _NOT_FOUND)
+
+
+def _quickly(refuter: Refuter) -> Counterexample | None:
+    return refuter.sample((0, 1), 5)
+
+
+def _further(refuter: Refuter) -> Counterexample | None:
+    return refuter.sample((1, 2), 30) or refuter.descend(60)
+
+
+def _at_length(refuter: Refuter) -> Counterexample | None:
+    return refuter.sample((1, 2, 2, 3), 150) or refuter.descend(600)
+
+
+def _argument(setting: Setting, finder: Finder, effort: int) -> Argument | None:
+    """The first argument that is found and that the kernel accepts."""
+    for argument in _arguments(setting, finder, effort):
+        with suppress(ExactropyError):
+            argument.check(setting)
+            return argument
+    return None
+
+
+def _arguments(setting: Setting, finder: Finder, effort: int) -> Iterator[Argument]:
+    claim = setting.statement.claim
+    strict, has_facts = claim.sign in ("<", ">", "!="), bool(setting.statement.assumptions)
+    for factorised in (True, False) if setting.statement.independences else (False,):
+        search = Search(context_of(setting, factorised), effort)
+        for reverse in (False, True)[: 1 + (claim.sign == "!=")]:
+            with suppress(ExactropyError):
+                found = []
+                for quantity in obligations(claim, reverse):
+                    if (parts := finder(search, search.normal(quantity), strict)) is None:
+                        break
+                    found.append(parts)
+                else:
+                    yield Bounds(tuple(found), factorised, reverse)
+    for reverse in (False, True) if claim.sign == "=" and has_facts else ():
+        with suppress(ExactropyError):
+            quantity = search.normal(tangent_between(claim, reverse).quantity(search.context))
+            if (parts := finder(search, -quantity, False)) is not None:
+                yield Tight(parts, reverse)
+
+
+def _proved(question: Question, setting: Setting, argument: Argument, averaged: bool) -> Verdict:
+    reason = explanation.summary(setting, argument)
+    if setting.provisos:
+        reason = _PROVIDED(
+            reason, listing(map(Display(setting.statement).relation, setting.provisos))
+        )
+    sources = needed(setting, argument)
+    used = tuple(assumption for assumption in question.given if assumption in sources)
+    certificate = Certificate(question, Direct(argument, averaged, provisos(setting)))
+    return Verdict(
+        "proved", reason, used, partial(explanation.explain, setting, argument, used), certificate
+    )

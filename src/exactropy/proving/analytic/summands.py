@@ -1,0 +1,69 @@
+"""Many sums seen as one: the way to reason about a formula term by term."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exactropy.proving.sums.algebra.factors import quotient
+from exactropy.proving.sums.algebra.normal_form import NormalForm
+from exactropy.proving.sums.algebra.polynomial import Atom, Monomial, Polynomial, term
+from exactropy.proving.sums.algebra.summation import opened, renamed, summation
+from exactropy.proving.sums.terms import Index, Mass
+
+
+class Weighting(NamedTuple):
+    indices: tuple[Index, ...]
+    weight: Polynomial
+
+
+def sums_in(function: Polynomial) -> list[Atom]:
+    return [atom for atom in function.atoms if atom.kind == "sum"]
+
+
+def weightings(function: Polynomial) -> Iterator[Weighting]:
+    """The weights of the sums in `function`: all but the logarithms, and the probabilities alone."""
+    seen: set[Polynomial] = set()
+    for atom in sorted(sums_in(function), key=lambda atom: -len(atom.bound)):
+        indices, body = opened(atom)
+        plain = [power for power in body.leading if power[0].kind not in ("ln", "indicator")]
+        masses = [power for power in plain if isinstance(power[0].leaf, Mass)]
+        singles = [[(mass, 1)] for mass, _ in masses if mass.free >= set(indices)]
+        for powers in (plain, masses, *singles, []):
+            key = renamed(term(powers), dict(zip(indices, atom.bound, strict=True))) * term(
+                [(Atom("sum", term([]), bound=atom.bound), 1)]
+            )
+            if key not in seen:
+                seen.add(key)
+                yield Weighting(tuple(indices), term(powers))
+
+
+def injections(source: Sequence[Index], target: Sequence[Index]) -> Iterator[dict[Index, Index]]:
+    """The ways to put distinct indices of `target` for those of `source`."""
+    for chosen in itertools.permutations(target, len(source)):
+        if all(a.alphabet == b.alphabet for a, b in zip(source, chosen, strict=True)):
+            yield dict(zip(source, chosen, strict=True))
+
+
+def per_weight(monomial: Monomial, weighting: Weighting, normal: NormalForm) -> Polynomial | None:
+    """A function g of the indices for which the sum of weight times g is `monomial`."""
+    indices, weight = weighting
+    sums = [atom for atom, exponent in monomial if atom.kind == "sum" and exponent == 1]
+    has_outer_log = any(
+        atom.kind == "ln" and any(a.kind in ("leaf", "sum") for a in atom.within())
+        for atom, _ in monomial
+    )
+    options = []
+    for atom in [] if has_outer_log else sums:
+        for names in injections(atom.bound, indices):
+            marginal = summation(
+                (i for i in indices if i not in names.values()), weight, normal.known
+            )
+            if marginal:
+                summand = renamed(atom.argument, names).times([*monomial, (atom, -1)])
+                options.append(quotient(summand, marginal))
+    if options:
+        return min(options, key=lambda option: (len(option.atoms), len(option.key)))
+    whole = summation(indices, weight, normal.known)
+    return quotient(term(monomial), whole) if whole else None

@@ -1,0 +1,1 @@
+"""Formulas about unknown distributions: their meaning, their normal form, and concrete cases."""

@@ -1,0 +1,1 @@
+"""A normal form for sums that is valid for every finite alphabet."""

@@ -1,0 +1,210 @@
+"""What is known of the signs and ranges of unknowns, and what follows for polynomials in them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property, reduce
+
+from exactropy.exact.rationals import to_fraction
+from exactropy.proving.sums.algebra.factors import factored
+from exactropy.proving.sums.algebra.intervals import (
+    NEGATIVE,
+    NONNEGATIVE,
+    POSITIVE,
+    REALS,
+    UNIT,
+    Interval,
+    Sign,
+    point,
+)
+from exactropy.proving.sums.algebra.polynomial import Atom, Monomial, Polynomial, single
+from exactropy.proving.sums.algebra.summation import pattern
+from exactropy.proving.sums.terms import Entry, Index, Mass, Size, Unreadable
+
+_PI = Interval(Fraction(3141592653589793238, 10**18), Fraction(3141592653589793239, 10**18))
+# What rounding up adds to a number.
+ROUNDING = "rounding up"
+_CALLS = {
+    ROUNDING: Interval(0, 1, False, True),
+    "pi": _PI,
+    "sin": Interval(-1, 1, False, False),
+    "cos": Interval(-1, 1, False, False),
+}
+
+
+@dataclass(frozen=True)
+class Region:
+    """Where the unknowns lie.
+
+    `ranges` and `signs` are keyed by pattern, and so hold for all indices. `narrowed` holds for
+    one atom. On `continuous` alphabets, masses are densities and sums are integrals. The interior
+    leaves out zero probabilities and the ends of ranges.
+    """
+
+    ranges: Mapping[Polynomial, Interval] = field(default_factory=dict)
+    signs: Mapping[Polynomial, Sign] = field(default_factory=dict)
+    narrowed: Mapping[Atom, Interval] = field(default_factory=dict)
+    continuous: frozenset[str] = frozenset()
+    is_interior: bool = False
+
+    @cached_property
+    def interior(self) -> Region:
+        return self if self.is_interior else replace(self, is_interior=True)
+
+    @cached_property
+    def _bounds(self) -> dict[Atom, Interval]:
+        return dict(self.narrowed)
+
+    def with_range(self, atom: Atom, interval: Interval) -> Region:
+        key = pattern(single(atom))[0]
+        return replace(
+            self, ranges={**self.ranges, key: self.ranges.get(key, REALS).meet(interval)}
+        )
+
+    def with_sign(self, polynomial: Polynomial, sign: Sign) -> Region:
+        key, other = pattern(polynomial)[0], sign.times(NEGATIVE)
+        return replace(self, signs={**self.signs, key: sign, -key: other})
+
+    def along(self, atom: Atom, interval: Interval) -> Region:
+        """The region in which `atom` moves freely through `interval`, the rest staying put."""
+        signs = {key: sign for key, sign in self.signs.items() if not _may_hold(key, atom)}
+        ranges = {
+            key: known
+            for key, known in self.ranges.items()
+            if key.atoms[0].leaf or not _may_hold(key, atom)
+        }
+        narrowed = {a: known for a, known in self.narrowed.items() if atom not in a.within()}
+        return replace(self, ranges=ranges, signs=signs, narrowed={**narrowed, atom: interval})
+
+    def narrow(self, atom: Atom, interval: Interval) -> Region:
+        return replace(self, narrowed={**self.narrowed, atom: interval})
+
+    def sign(self, polynomial: Polynomial) -> Sign | None:
+        """The sign that `polynomial` has wherever it is defined, if that is evident."""
+        direct = self._unfactored_sign(polynomial)
+        if (direct and direct.strict) or not polynomial.atoms:
+            return direct
+        coefficient, powers = factored(polynomial)
+        sign = Sign(-1 if coefficient < 0 else 1, coefficient != 0)
+        for atom, exponent in powers:
+            own = self._atom_sign(atom)
+            strict = exponent < 0 or bool(own and own.strict)
+            if exponent % 2 != 1:
+                sign = sign.times(Sign(1, strict))
+            elif own:
+                sign = sign.times(Sign(own.direction, strict))
+            else:
+                return direct
+        return sign
+
+    def is_positive(self, polynomial: Polynomial) -> bool:
+        return self.sign(polynomial) == POSITIVE
+
+    def is_nonnegative(self, polynomial: Polynomial) -> bool:
+        sign = self.sign(polynomial)
+        return sign is not None and sign.direction > 0
+
+    def is_nonzero(self, polynomial: Polynomial) -> bool:
+        return self.sign(polynomial) in (POSITIVE, NEGATIVE)
+
+    def _unfactored_sign(self, polynomial: Polynomial) -> Sign | None:
+        stated = self.signs.get(pattern(polynomial)[0]) if self.signs else None
+        return stated or self.bounds(polynomial).sign
+
+    def _atom_sign(self, atom: Atom) -> Sign | None:
+        return self._unfactored_sign(atom.argument if atom.kind == "group" else single(atom))
+
+    def bounds(self, polynomial: Polynomial) -> Interval:
+        terms = (
+            self._product(monomial).times(point(to_fraction(c)))
+            for monomial, c in polynomial.terms.items()
+        )
+        return reduce(Interval.plus, terms, point(0))
+
+    def _product(self, monomial: Monomial) -> Interval:
+        powers = [self.range(atom).power(exponent) for atom, exponent in monomial]
+        return reduce(Interval.times, powers) if powers else point(1)
+
+    def range(self, atom: Atom) -> Interval:
+        if atom not in self._bounds:
+            stated = REALS
+            if self.ranges and atom.kind in ("leaf", "sum", "call"):
+                stated = self.ranges.get(pattern(single(atom))[0], REALS)
+            if self.is_interior and isinstance(atom.leaf, Entry):
+                stated = stated.opened()
+            self._bounds[atom] = _both(self._natural_range(atom), stated)
+        return self._bounds[atom]
+
+    def _natural_range(self, atom: Atom) -> Interval:
+        match atom.kind:
+            case "leaf":
+                return self._leaf_range(atom)
+            case "ln":
+                return self._signed_bounds(atom.argument).ln()
+            case "exp":
+                return self.bounds(atom.argument).exp()
+            case "abs":
+                return self._signed_bounds(atom.argument).absolute()
+            case "group":
+                return self._signed_bounds(atom.argument)
+            case "prime":
+                return point(int(atom.name))
+            case "sum":
+                return self._sum_range(atom)
+            case "indicator":
+                return UNIT
+        return _CALLS.get(atom.name, REALS)
+
+    def _signed_bounds(self, polynomial: Polynomial) -> Interval:
+        bounds, sign = self.bounds(polynomial), self._unfactored_sign(polynomial)
+        return _both(bounds, half_line(sign)) if sign else bounds
+
+    def _leaf_range(self, atom: Atom) -> Interval:
+        match atom.leaf:
+            case Mass(_, slots):
+                is_density = any(slot.variable in self.continuous for slot in slots) or any(
+                    index.alphabet in self.continuous for index in atom.free
+                )
+                return (NONNEGATIVE if is_density else UNIT)._replace(low_open=self.is_interior)
+            case Size(alphabet):
+                return Interval(0) if alphabet in self.continuous else Interval(1, math.inf, False)
+        return REALS
+
+    def _sum_range(self, atom: Atom) -> Interval:
+        """A sum has the sign of its terms, and an average lies within their range."""
+        (monomial,) = atom.argument.terms
+        sign = self._product(monomial).sign
+        found = half_line(sign) if sign else REALS
+        for weight, exponent in monomial:
+            if exponent >= 1 and isinstance(weight.leaf, Mass) and _weighs(weight.leaf, atom.bound):
+                rest = self._product(
+                    tuple((a, e - (a == weight)) for a, e in monomial if (a, e) != (weight, 1))
+                )
+                is_whole = len(weight.leaf.slots) == len(atom.bound)
+                if is_whole or self.range(weight).high <= 1:
+                    found = found.meet(rest if is_whole else rest.times(UNIT))
+        return found
+
+
+def _weighs(mass: Mass, bound: tuple[Index, ...]) -> bool:
+    """Whether `mass` adds up to at most 1 over `bound`."""
+    return {*bound} <= {slot.index for slot in mass.slots if not slot.sample}
+
+
+def _may_hold(key: Polynomial, atom: Atom) -> bool:
+    return bool(atom.free and key.free) or atom in key.within()
+
+
+def _both(first: Interval, second: Interval) -> Interval:
+    common = first.meet(second)
+    if common.is_empty:
+        raise Unreadable("the assumptions leave no room for the unknowns to vary")
+    return common
+
+
+def half_line(sign: Sign) -> Interval:
+    positive = NONNEGATIVE._replace(low_open=sign.strict)
+    return positive if sign.direction > 0 else positive.negated()

@@ -1,0 +1,217 @@
+"""Concrete cases, and the values of terms in them: in floats to search, and exactly to accept."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exactropy.exact.arithmetic import COMPARISONS, Arithmetic
+from exactropy.exact.value import Value
+from exactropy.proving.sums.setting import Setting
+from exactropy.proving.sums.terms import (
+    Comparison,
+    Entry,
+    Family,
+    Index,
+    Mass,
+    Size,
+    Slot,
+    Total,
+    free_indices,
+    variable,
+)
+from exactropy.syntax import tree
+from exactropy.syntax.tree import Node
+
+# The variable in which a case writes a function.
+ARGUMENT = variable("the argument")
+
+Table = dict[tuple[int, ...], Fraction]
+
+
+class Place(NamedTuple):
+    """One number of a case: an entry of a family, or else the value of an outcome."""
+
+    family: Family | None
+    alphabets: tuple[str, ...]
+    positions: tuple[int, ...]
+
+
+@dataclass
+class Case:
+    """Outcomes are numbered from 0. `draw` fills in a number when it is first needed."""
+
+    sizes: dict[str, int]
+    tables: dict[str, Table]
+    functions: dict[str, Node]
+    draw: Callable[[Case, Place], Fraction]
+    numbers: dict[Place, Fraction] = field(default_factory=dict)
+    samples: dict[tuple[str, int], int] = field(default_factory=dict)
+
+    def number(self, place: Place) -> Fraction:
+        if place not in self.numbers:
+            self.numbers[place] = self.draw(self, place)
+        return self.numbers[place]
+
+    def assignments(self, indices: Sequence[Index]) -> Iterator[dict[Index, int]]:
+        for positions in itertools.product(*(range(self.sizes[i.alphabet]) for i in indices)):
+            yield dict(zip(indices, positions, strict=True))
+
+
+class _Evaluation:
+    """The nodes of `terms`, in whichever kind of number `lift` makes."""
+
+    lift: Callable[[Fraction | int], Any]
+    value: Callable[[Node], Any]
+
+    def start(self, setting: Setting, case: Case) -> None:
+        self.statement, self.case = setting.statement, case
+        self.solved = {
+            s.unknown.family: s for s in setting.solutions if isinstance(s.unknown, Entry)
+        }
+        self.at: dict[Index, int] = {}
+
+    def under(self, positions: dict[Index, int], term: Node) -> Any:
+        outer, self.at = self.at, {**self.at, **positions}
+        try:
+            return self.value(term)
+        finally:
+            self.at = outer
+
+    def sides(
+        self, comparison: Comparison
+    ) -> Iterator[tuple[dict[Index, int], Callable[[], tuple[Any, Any]]]]:
+        """For each choice of the free indices, a way to compute both sides."""
+        for at in self.case.assignments(free_indices(comparison)):
+            yield (
+                at,
+                lambda at=at: (self.under(at, comparison.left), self.under(at, comparison.right)),
+            )
+
+    def entry(self, node: Entry) -> Any:
+        positions = tuple(self.at[index] for index in node.indices)
+        if solution := self.solved.get(node.family):
+            assert isinstance(solution.unknown, Entry)
+            return self.under(
+                dict(zip(solution.unknown.indices, positions, strict=True)), solution.value
+            )
+        return self.lift(
+            self.case.number(Place(node.family, tuple(i.alphabet for i in node.indices), positions))
+        )
+
+    def index(self, node: Index) -> Any:
+        extent = self.statement.alphabets[node.alphabet].extent
+        if extent and extent.first is not None:
+            return self.lift(extent.first + self.at[node])
+        return self.lift(self.case.number(Place(None, (node.alphabet,), (self.at[node],))))
+
+    def size(self, node: Size) -> Any:
+        return self.lift(self.case.sizes[node.alphabet])
+
+    def mass(self, node: Mass) -> Any:
+        joint = self.lift(self._marginal(node.law, node.slots + node.given))
+        return joint / self.lift(self._marginal(node.law, node.given)) if node.given else joint
+
+    def _marginal(self, law: str, slots: tuple[Slot, ...]) -> Fraction:
+        columns = list(self.statement.laws[law])
+        wanted = [(columns.index(slot.variable), self._outcome(law, slot)) for slot in slots]
+        table = self.case.tables[law]
+        if len(wanted) == len(columns):
+            return table[tuple(outcome for _, outcome in sorted(wanted))]
+        cells = (mass for cell, mass in table.items() if all(cell[k] == x for k, x in wanted))
+        return sum(cells, Fraction(0))
+
+    def _outcome(self, law: str, slot: Slot) -> int:
+        assert slot.index
+        position = self.at[slot.index]
+        if not slot.sample:
+            return position
+        size = self.case.sizes[self.statement.laws[law][slot.variable]]
+        return self.case.samples.setdefault((slot.sample, position), position % size)
+
+    def comparison(self, node: Comparison) -> Any:
+        if (
+            isinstance(node.left, Index)
+            and isinstance(node.right, Index)
+            and node.sign in ("=", "!=")
+        ):
+            return self.lift(int(COMPARISONS[node.sign](self.at[node.left], self.at[node.right])))
+        return self.lift(int(COMPARISONS[node.sign](self.value(node.left), self.value(node.right))))
+
+    def total(self, node: Total) -> Any:
+        parts = (
+            self.under(at, node.body)
+            for at in self.case.assignments(node.indices)
+            if all(self.under(at, condition) for condition in node.conditions)
+        )
+        return (
+            sum(parts, self.lift(0))
+            if node.operator == "sum"
+            else math.prod(parts, start=self.lift(1))
+        )
+
+    def unknown_call(self, node: tree.Apply) -> Node | None:
+        assert isinstance(node.head, tree.Name)
+        body = self.case.functions.get(node.head.text)
+        return body.substitute({ARGUMENT: node.arguments[0]}) if body else None
+
+
+class Exact(_Evaluation, Arithmetic):
+    def __init__(self, setting: Setting, case: Case) -> None:
+        super().__init__()
+        self.start(setting, case)
+        self.lift, self.value = Value, lambda node: Arithmetic.value(self, node)
+
+    def apply(self, node: tree.Apply) -> Value:
+        body = self.unknown_call(node)
+        return self.value(body) if body else super().apply(node)
+
+
+class Floats(_Evaluation):
+    """Raises ArithmeticError or ValueError where a term is undefined or infinite."""
+
+    def __init__(self, setting: Setting, case: Case) -> None:
+        self.start(setting, case)
+        self.lift, self.value = float, self._value
+
+    def _value(self, node: Node) -> Any:
+        return getattr(self, type(node).__name__.lower())(node)
+
+    def number(self, node: tree.Number) -> float:
+        return float(node.text)
+
+    def name(self, node: tree.Name) -> float:
+        return math.e if node.text == "e" else math.pi
+
+    def neg(self, node: tree.Neg) -> Any:
+        return -self.value(node.operand)
+
+    def add(self, node: tree.Add) -> Any:
+        return sum(map(self.value, node.terms))
+
+    def mul(self, node: tree.Mul) -> Any:
+        weight = math.prod(self.value(f) for f in node.factors if not isinstance(f, tree.Log))
+        logs = (self.value(f) for f in node.factors if isinstance(f, tree.Log))
+        return weight * math.prod(logs) if weight else 0.0
+
+    def div(self, node: tree.Div) -> Any:
+        return self.value(node.numerator) / self.value(node.denominator)
+
+    def power(self, node: tree.Power) -> float:
+        return math.pow(self.value(node.base), self.value(node.exponent))
+
+    def log(self, node: tree.Log) -> float:
+        return math.log(self.value(node.argument), self.value(node.base) if node.base else math.e)
+
+    def apply(self, node: tree.Apply) -> Any:
+        if body := self.unknown_call(node):
+            return self.value(body)
+        assert isinstance(node.head, tree.Name)
+        name = node.head.text
+        function = {"abs": abs, "max": max, "min": min}.get(name) or getattr(math, name)
+        arguments = [self.value(argument) for argument in node.arguments]
+        return function(arguments) if name in ("max", "min") else function(*arguments)

@@ -1,0 +1,78 @@
+"""Assumptions that give a name its meaning: `Z = ...`, `p_i = ...`, `f(x) = ...`, `p(y|x) = ...`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from exactropy.proving.sums.reading.notation import (
+    ELEMENTARY,
+    bare_names,
+    is_expectation,
+    labels,
+    law_name,
+    listed,
+    measure_name,
+    outcomes,
+    spelled,
+    stem,
+    variable_of,
+)
+from exactropy.proving.sums.reading.vocabulary import Vocabulary
+from exactropy.syntax.tree import Apply, Name, Node, Prime, Relation, Subscript
+
+
+class Use(NamedTuple):
+    """A name with its indices and arguments. Uses with the same `key` mean the same function."""
+
+    key: Hashable
+    head: Node
+    arguments: tuple[Node, ...]
+
+
+class Definition(NamedTuple):
+    source: Node
+    left: Node
+    use: Use
+    body: Node
+
+
+def use_of(node: Node, vocabulary: Vocabulary) -> Use:
+    """`p_i`, `p(i)` and `p(x)` share a key, while `p(x|y)` and `p(y|x)` do not."""
+    head, arguments = (node.head, node.arguments) if isinstance(node, Apply) else (node, ())
+    if isinstance(node, Apply) and vocabulary.is_probability(node):
+        main, given = outcomes(node)
+        arguments = tuple(a.operands[-1] if isinstance(a, Relation) else a for a in main + given)
+        sides = labels(head) or [[*map(vocabulary.named_by, side)] for side in (main, given)]
+        if len(vocabulary.variables_of(law_name(head))) > 1:
+            shape = tuple(tuple(map(variable_of, side)) for side in sides)
+            return Use((law_name(head), shape), head, arguments)
+        return Use((law_name(head), len(arguments)), head, arguments)
+    if isinstance(head, Subscript) and all(map(vocabulary.is_index, listed(head.index))):
+        head, arguments = head.base, (*listed(head.index), *arguments)
+    return Use((spelled(head), len(arguments)), head, arguments)
+
+
+def definition_in(statement: Node, vocabulary: Vocabulary) -> Definition | None:
+    if not isinstance(statement, Relation) or statement.signs not in (("=",), (":=",)):
+        return None
+    left, body = statement.operands
+    head = left.head if isinstance(left, Apply) else left
+    if not stem(head) or spelled(head) in {*ELEMENTARY, "e", "pi"} or is_expectation(left):
+        return None
+    use = use_of(left, vocabulary)
+    if not all(_is_parameter(argument, vocabulary) for argument in use.arguments):
+        return None
+    if len(set(use.arguments)) < len(use.arguments) or left in body.walk():
+        return None
+    if isinstance(left, Apply) and (isinstance(head, Prime) or head in bare_names(body)):
+        return None
+    is_binary = all(spelled(argument) in vocabulary.scalars for argument in use.arguments)
+    is_standard = measure_name(left) and not is_binary
+    is_outcome = spelled(left) in vocabulary.outcomes | vocabulary.bound
+    return None if is_standard or is_outcome else Definition(statement, left, use, body)
+
+
+def _is_parameter(node: Node, vocabulary: Vocabulary) -> bool:
+    is_constant = node in (Name("e"), Name("pi"))
+    return (isinstance(node, Name) and not is_constant) or vocabulary.carried(node) is not None

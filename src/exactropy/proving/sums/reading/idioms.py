@@ -1,0 +1,126 @@
+"""Looser spellings brought to one form: `E log p(X)`, `Pr{X = x}`, `x^{(i)}`, `a_1 + ... + a_n`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from exactropy.proving.sums.reading.notation import (
+    COUNTERS,
+    EXPECTATIONS,
+    binders,
+    is_capital,
+    looks_like_law,
+    spelled,
+    stem,
+)
+from exactropy.syntax.build import ONE, TWO, ZERO, multiply, relate
+from exactropy.syntax.tree import (
+    Add,
+    Apply,
+    Big,
+    Dots,
+    Items,
+    Log,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Power,
+    Subscript,
+)
+
+_BRACKETED_SCRIPT = re.compile(r".*\^\s*\{\s*(\\left)?\(\s*[a-z]\s*(\\right)?\)\s*\}", re.DOTALL)
+
+
+def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
+    if isinstance(node, Name | Number):
+        return node
+    inner = bound.union(binders(node)) if isinstance(node, Big) else bound
+    node = node.map(lambda child: regularised(child, inner))
+    match node:
+        case Power(base, Name() as index) if node.span and stem(base):
+            if _BRACKETED_SCRIPT.fullmatch(node.span.text):
+                return Subscript(base, index)
+        case Apply(Power(base, exponent)) if exponent != Name("*") and stem(base):
+            if isinstance(exponent, Number) or looks_like_law(base):
+                return Power(replace(node, head=base), exponent)
+        case Apply(Name("lg"), (argument,)):
+            return Log(argument, TWO)
+        case Apply(Name("sum" | "prod" as operator), (body, *indices)):
+            return Big(operator, body, Items(tuple(indices), "") if indices else None)
+        case Add(terms):
+            return _folded(terms, "sum") or node
+        case Mul(factors):
+            return _folded(factors, "prod") or _applied(factors, bound) or node
+    return node
+
+
+def in_one_case(trees: Sequence[Node]) -> list[Node]:
+    """Where `P` is only ever bare and `p` never is, `p` is the mass function of `P`."""
+    nodes = [node for tree in trees for node in tree.walk()]
+    heads = [next(node.children()) for node in nodes if isinstance(node, Apply | Subscript)]
+    same: dict[Node, Node] = {
+        whole: masses
+        for whole, masses in ((Name("P"), Name("p")), (Name("Q"), Name("q")))
+        if whole in nodes and whole not in heads and 0 < heads.count(masses) == nodes.count(masses)
+    }
+    return [tree.substitute(same) for tree in trees] if same else list(trees)
+
+
+def _applied(factors: Sequence[Node], bound: frozenset[Node]) -> Node | None:
+    """An expectation or a probability whose argument has braces or no brackets."""
+    for k, head in enumerate(factors[:-1]):
+        following = factors[k + 1]
+        if (
+            isinstance(following, Items)
+            and following.brackets == "{}"
+            and stem(head) in {"P", "Pr", *EXPECTATIONS}
+        ):
+            call = Apply(head, following.items, (",",) * (len(following.items) - 1), "[]")
+            rest = [call, *factors[k + 2 :]]
+            return multiply([*factors[:k], _applied(rest, bound) or multiply(rest)])
+        body = (
+            _applied(factors[k + 1 :], bound) or multiply(factors[k + 1 :])
+            if _averages(head, bound)
+            else None
+        )
+        if body and any(isinstance(part, Apply | Log) or is_capital(part) for part in body.walk()):
+            return multiply([*factors[:k], Apply(head, (body,), brackets="[]")])
+    return None
+
+
+def _averages(head: Node, bound: frozenset[Node]) -> bool:
+    if isinstance(head, Subscript):
+        is_index = head.index in bound or spelled(head.index) in COUNTERS
+        return not is_index and not isinstance(head.index, Number) and _averages(head.base, bound)
+    return head in (Name("E"), Name("𝔼"))
+
+
+def _folded(items: Sequence[Node], operator: str) -> Node | None:
+    """The items, with those around the ellipsis as a sum or a product."""
+    if Dots() not in items[1:-1]:
+        return None
+    dots = items.index(Dots())
+    for start in range(max(0, dots - 3), dots):
+        if series := progression(items[start : dots + 2]):
+            parts = (*items[:start], replace(series, operator=operator), *items[dots + 2 :])
+            return Add(parts) if operator == "sum" else Mul(parts)
+    return None
+
+
+def progression(items: Sequence[Node]) -> Big | None:
+    """The sum whose terms are `a_1, a_2, ..., a_n`, if the items are such a list."""
+    if len(items) < 3 or items[-2] != Dots():
+        return None
+    *shown, _, last = items
+    names = set(last.walk())
+    index = next((Name(c) for c in "ijklm" if Name(c) not in names), None)
+    ends = [part.index for part in last.walk() if isinstance(part, Subscript)]
+    for end in dict.fromkeys(end for end in ends if isinstance(end, Name)):
+        for first in (ONE, ZERO):
+            numbers = (Number(str(int(first.text) + k)) for k in range(len(shown)))
+            if index and shown == [last.substitute({end: number}) for number in numbers]:
+                return Big("sum", last.substitute({end: index}), relate(index, "=", first), end)
+    return None

@@ -1,0 +1,204 @@
+"""Information measures, written out as the sums that define them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from exactropy.proving.sums.reading import notation
+from exactropy.proving.sums.reading.idioms import progression
+from exactropy.proving.sums.reading.notation import listed, outcomes, spelled, stem, variable_of
+from exactropy.proving.sums.reading.probabilities import bind, law_at, law_of, slot_of, support
+from exactropy.proving.sums.terms import Index, Mass, Slot, Total, Unreadable
+from exactropy.syntax.build import ONE, TWO, add, call, multiply, negate, subtract
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import (
+    Apply,
+    Div,
+    Log,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Prime,
+    Relation,
+    Subscript,
+)
+
+if TYPE_CHECKING:
+    from exactropy.proving.sums.reading.reader import Reader, Scope
+
+Logarithm = Callable[[Node], Node]
+Summand = Callable[..., Node]
+
+
+def measure(reader: Reader, node: Apply, scope: Scope) -> Node:
+    name = notation.measure_name(node)
+    script = node.head.index if isinstance(node.head, Subscript) else None
+    base = script if script and spelled(script) in ("2", "e", "10") else None
+
+    def log(argument: Node) -> Node:
+        return reader.log(argument, base)
+
+    if name == "I":
+        return _information(reader, node, log, scope)
+    if name in notation.DIVERGENCES or "||" in node.separators:
+        return _divergence(reader, name, node, log, scope)
+    if _are_variables(reader, node, scope) and name != "Hb":
+        return _entropy(reader, node, log, scope)
+    if set(node.separators) - {","}:
+        raise Unreadable(f"{to_text(node)} is not understood")
+    if series := progression(node.arguments):
+        body = Mul((series.body, Log(series.body, base)))
+        return negate(reader.read(replace(series, body=body), scope))
+    if not any(_is_distribution(reader, argument, scope) for argument in node.arguments):
+        numbers = [reader.read(argument, scope) for argument in node.arguments]
+        masses = numbers if len(numbers) > 1 else [*numbers, subtract(ONE, numbers[0])]
+        if name == "h" and not base:
+            reader.guesses.append("h may be another function than the binary entropy")
+        return add(Neg(Mul((m, log(m)))) for m in masses)
+    if len(node.arguments) > 2 or name in ("h", "Hb"):
+        raise Unreadable(f"{to_text(node)} is not understood")
+    pair = (node.arguments[0], node.arguments[-1])
+    return negate(_over(reader, pair, lambda p, q: Mul((p, log(q))), scope))
+
+
+def _is_distribution(reader: Reader, node: Node, scope: Scope) -> bool:
+    if any(name in scope.names for name in notation.bare_names(node)):
+        return False
+    if isinstance(node, Apply) and reader.vocabulary.is_probability(node):
+        if any(isinstance(part, Relation) or part in scope.names for part in outcomes(node)[0]):
+            return False
+        return True
+    return reader.is_vector(node)
+
+
+def _are_variables(reader: Reader, node: Apply, scope: Scope) -> bool:
+    main = outcomes(node)[0]
+    return all(
+        stem(n) and n not in scope.names and variable_of(n) in reader.vocabulary.variables
+        for n in main
+    )
+
+
+def _over(reader: Reader, pair: Sequence[Node], summand: Summand, scope: Scope) -> Node:
+    """The sum of `summand(p, q)` over the outcomes of the first distribution."""
+    point, inner = support(reader, pair[0], scope)
+    p, q = (reader.read(distribution, inner) for distribution in pair)
+    body, indices = summand(p, q), [slot.index for slot in point if slot.index]
+    if not all(index in q.walk() for index in indices) and any(
+        isinstance(n, Index) for n in q.walk()
+    ):
+        raise Unreadable("two distributions are written with different outcomes")
+    free = (
+        [s for s in p.given if s.index and not s.index.serial and not s.sample]
+        if isinstance(p, Mass)
+        else []
+    )
+    reader.may_average |= bool(free)
+    if free and reader.averaged and isinstance(p, Mass):
+        body = multiply([law_at(reader, p.law, free, [], scope), body])
+        indices += [slot.index for slot in free if slot.index]
+    return bind(reader, Total(tuple(indices), body))
+
+
+def _divergence(reader: Reader, name: str, node: Apply, log: Logarithm, scope: Scope) -> Node:
+    if len(node.arguments) != 2 or name in notation.ENTROPIES:
+        raise Unreadable(f"{to_text(node)} is not understood")
+    if name in ("D", "d") and node.separators != ("||",):
+        reader.guesses.append(f"{name} may be another distance than the relative entropy")
+
+    def relative(p: Node, q: Node) -> Node:
+        return Mul((p, log(Div(p, q))))
+
+    def summand(p: Node, q: Node) -> Node:
+        if "TV" in name:
+            return Div(call("abs", subtract(p, q)), TWO)
+        middle = Div(add([p, q]), TWO)
+        return (
+            Div(add([relative(p, middle), relative(q, middle)]), TWO)
+            if "JS" in name
+            else relative(p, q)
+        )
+
+    if _is_distribution(reader, node.arguments[0], scope):
+        return _over(reader, node.arguments, summand, scope)
+    p, q = (reader.read(argument, scope) for argument in node.arguments)
+    return add([summand(p, q), summand(subtract(ONE, p), subtract(ONE, q))])
+
+
+def norm(reader: Reader, vector: Node, order: Node, scope: Scope) -> Node:
+    if order not in (ONE, TWO):
+        raise Unreadable("only the norms of order 1 and 2 are known here")
+    if order == ONE:
+        return _over(reader, (vector, vector), lambda p, _: call("abs", p), scope)
+    return call("sqrt", _over(reader, (vector, vector), lambda p, _: Mul((p, p)), scope))
+
+
+class _Variables:
+    """The outcomes of the variables in one measure: summed, unless the measure fixes them."""
+
+    def __init__(self, reader: Reader, node: Apply, scope: Scope) -> None:
+        self.reader, self.scope = reader, scope
+        self.summed: dict[str, Slot] = {}
+        self.fixed: list[Slot] = []
+        main, *conditions = node.split("|")
+        if len(conditions) > 1 or set(main.separators) - {",", ";"}:
+            raise Unreadable(f"{to_text(node)} is not understood")
+        self.given = self._slots([a for part in conditions for a in part.arguments], True)
+        parts = [part.arguments for part in main.split(";")]
+        if notation.measure_name(node) == "I" and len(parts) == 1:
+            parts = [(argument,) for argument in main.arguments]
+        self.groups = [self._slots(part, False) for part in parts]
+        if stem(node.head) == "h":
+            for slot in self.groups[0]:
+                reader.alphabets.mark(slot.variable, True)
+
+    def _slots(self, arguments: Sequence[Node], may_fix: bool) -> list[Slot]:
+        slots = []
+        for name in (name for argument in arguments for name in listed(argument)):
+            is_value = isinstance(name, Relation | Number) or name in self.scope.names
+            if is_value and may_fix and (slot := slot_of(self.reader, name, None, self.scope)):
+                self.fixed.append(slot)
+            elif (
+                is_value
+                or not stem(name)
+                or variable_of(name) not in self.reader.vocabulary.variables
+                or isinstance(name, Prime)
+            ):
+                raise Unreadable(f"{to_text(name)} is not a random variable")
+            else:
+                variable = variable_of(name)
+                if not notation.is_capital(name) and may_fix:
+                    self.reader.guesses.append(f"{spelled(name)} may be a variable or its value")
+                index = self.reader.bound_index(variable.lower(), variable)
+                slots.append(self.summed.setdefault(variable, Slot(variable, index)))
+        return slots
+
+    def mass(self, slots: Sequence[Slot], given: Sequence[Slot]) -> Node:
+        given = list(dict.fromkeys([*given, *self.fixed]))
+        slots = [slot for slot in dict.fromkeys(slots) if slot not in given]
+        law = law_of(self.reader, [*self.summed, *(slot.variable for slot in self.fixed)])
+        return law_at(self.reader, law, slots, given, self.scope) if slots else ONE
+
+    def average(self, quantity: Node) -> Node:
+        slots = sorted(self.summed.values(), key=lambda slot: slot.variable)
+        indices = tuple(slot.index for slot in slots if slot.index)
+        return Total(indices, Mul((self.mass(slots, []), quantity)))
+
+
+def _entropy(reader: Reader, node: Apply, log: Logarithm, scope: Scope) -> Node:
+    variables = _Variables(reader, node, scope)
+    if len(variables.groups) != 1:
+        raise Unreadable(f"{to_text(node)} is not understood")
+    return negate(variables.average(log(variables.mass(variables.groups[0], variables.given))))
+
+
+def _information(reader: Reader, node: Apply, log: Logarithm, scope: Scope) -> Node:
+    variables = _Variables(reader, node, scope)
+    if len(variables.groups) != 2:
+        raise Unreadable(f"{to_text(node)} is not the information between two variables")
+    (left, right), given = variables.groups, variables.given
+    apart = Mul((variables.mass(left, given), variables.mass(right, given)))
+    return variables.average(log(Div(variables.mass(left + right, given), apart)))

@@ -1,0 +1,182 @@
+"""What a name or a bracket looks like, before anything is known of its surroundings."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import (
+    Apply,
+    Big,
+    Items,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Power,
+    Prime,
+    Relation,
+    Subscript,
+)
+
+ELEMENTARY = frozenset(
+    {"exp", "sqrt", "abs", "max", "min", "sin", "cos", "sinh", "cosh", "tanh", "floor", "ceil"}
+)
+EXPECTATIONS = frozenset({"E", "𝔼", "Var"})
+DIVERGENCES = frozenset({"D", "KL", "D_KL", "d", "JS", "JSD", "D_JS", "TV", "D_TV", "d_TV"})
+ENTROPIES = frozenset({"H", "ℍ", "h", "Hb", "CE"})
+INFORMATIONS = frozenset({"I", "𝕀"})
+COUNTERS = frozenset("ijk")
+GREEK = frozenset(
+    {
+        *("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "zeta", "eta", "theta"),
+        *("kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "psi", "omega"),
+    }
+)
+
+
+def stem(node: Node) -> str:
+    """The letters of a name, without subscripts, primes or a star; "" for what is no name."""
+    while isinstance(node, Subscript | Prime) or is_starred(node):
+        node = next(node.children())
+    return node.text if isinstance(node, Name) else ""
+
+
+def is_starred(node: Node) -> bool:
+    return isinstance(node, Power) and node.exponent == Name("*")
+
+
+@lru_cache(maxsize=4096)
+def spelled(node: Node) -> str:
+    """A name as one word, so that `D_{K L}` is `D_KL`."""
+    match node:
+        case Name(text):
+            return text
+        case Subscript(Name("D" | "d" as base), Mul(letters)):
+            return f"{base}_{''.join(map(spelled, letters))}"
+    return to_text(node)
+
+
+def letter(node: Node) -> str:
+    """The one letter of a name, without its font and accents; "" for a word, α for any Greek."""
+    if stem(node) in GREEK:
+        return "α"
+    plain = [c for c in unicodedata.normalize("NFKD", stem(node)) if c.isalpha()]
+    return plain[0] if len(plain) == 1 else ""
+
+
+def is_capital(node: Node) -> bool:
+    return letter(node).isupper()
+
+
+def looks_like_law(node: Node) -> bool:
+    return letter(node) in ("p", "q", "P", "Q") or stem(node) == "Pr"
+
+
+def variable_of(outcome: Node) -> str:
+    """`X` for `x`, `x'` and `X`; `X_1` for `x_1`."""
+    while isinstance(outcome, Prime):
+        outcome = outcome.base
+    text = spelled(outcome)
+    return text[0].upper() + text[1:]
+
+
+def alphabet_of(node: Node) -> str | None:
+    """The variable whose alphabet a script letter names: `X` for `𝒳`."""
+    if isinstance(node, Name) and "SCRIPT" in unicodedata.name(node.text[0], ""):
+        plain = unicodedata.normalize("NFKD", node.text)
+        return plain if plain[0].isupper() else None
+    return None
+
+
+def listed(node: Node) -> list[Node]:
+    """The items of `x,y`, `(x,y)`, `xy` or `XY`."""
+    match node:
+        case Items(parts, "" | "()") | Mul(parts) if parts:
+            return [item for part in parts for item in listed(part)]
+        case Name(text) if len(text) > 1 and text.isascii() and text.isalpha():
+            if text.isupper() or set(text) <= COUNTERS or set(text) <= set("xyz"):
+                return [Name(c) for c in text]
+    return [node]
+
+
+def labels(head: Node) -> tuple[list[Node], list[Node]] | None:
+    """The variables in the subscript of `P_{XY|Z}`, before and after the bar."""
+    if not isinstance(head, Subscript):
+        return None
+    match head.index:
+        case Relation((main, given), ("|",)):
+            found = listed(main), listed(given)
+        case main:
+            found = listed(main), []
+    return found if all(map(is_capital, [*found[0], *found[1]])) else None
+
+
+def law_name(head: Node) -> str:
+    return spelled(head.base if isinstance(head, Subscript) and labels(head) else head)
+
+
+def outcomes(call: Apply) -> tuple[list[Node], list[Node]]:
+    """The arguments of a probability or an entropy, before and after the first bar or semicolon."""
+    cut = next((k for k, sign in enumerate(call.separators, 1) if sign != ","), len(call.arguments))
+    main, given = call.arguments[:cut], call.arguments[cut:]
+    return [x for a in main for x in listed(a)], [x for a in given for x in listed(a)]
+
+
+def is_outcome(node: Node) -> bool:
+    return bool(stem(node)) or isinstance(node, Number | Relation)
+
+
+def measure_name(node: Node) -> str:
+    """The name of the information measure that `node` calls, without a base; else ""."""
+    if not isinstance(node, Apply):
+        return ""
+    head = node.head
+    while isinstance(head, Prime):
+        head = head.base
+    name = spelled(head)
+    if isinstance(head, Subscript) and spelled(head.index) in ("2", "e", "10", "b"):
+        name = spelled(head.base)
+    if name in DIVERGENCES:
+        return name if len(node.arguments) > 1 else ""
+    if name in INFORMATIONS:
+        return "I" if len(node.arguments) > 1 else ""
+    return name if name in ENTROPIES else ""
+
+
+def is_expectation(node: Node) -> bool:
+    """`E(x)` and `E_i(x)` are functions, such as energies."""
+    if not isinstance(node, Apply) or stem(node.head) not in EXPECTATIONS:
+        return False
+    if node.brackets != "()" or stem(node.head) != "E":
+        return True
+    return not all(stem(part) and not is_capital(part) for part in node.arguments)
+
+
+def binders(big: Big) -> Iterator[Node]:
+    """The names that the script below a sum binds."""
+    below = big.below
+    if isinstance(below, Relation) and below.signs[0] in (":", "|", ";"):
+        below = below.operands[0]
+    for part in below.items if isinstance(below, Items) else [below] if below else []:
+        match part:
+            case Relation((_, index, _), ("<=", "<=")) | Relation((index, _), ("=" | "in" | "!=",)):
+                yield from filter(stem, listed(index))
+            case Relation():
+                continue
+            case _:
+                yield from filter(stem, listed(part))
+
+
+def bare_names(node: Node) -> Iterator[Node]:
+    """The names in `node` that stand by themselves in its arithmetic."""
+    if stem(node):
+        yield node
+    elif not isinstance(node, Apply):
+        for child in node.children():
+            yield from bare_names(child)
+    elif spelled(node.head) in ELEMENTARY or not all(map(is_outcome, node.arguments)):
+        for argument in node.arguments:
+            yield from bare_names(argument)

@@ -1,0 +1,400 @@
+"""Probabilities and expectations, in the many ways that they are written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from exactropy.proving.sums.reading.definitions import Use, use_of
+from exactropy.proving.sums.reading.notation import (
+    bare_names,
+    is_capital,
+    labels,
+    law_name,
+    listed,
+    outcomes,
+    spelled,
+    stem,
+    variable_of,
+)
+from exactropy.proving.sums.terms import (
+    Family,
+    Index,
+    Mass,
+    Size,
+    Slot,
+    Total,
+    Unreadable,
+    free_indices,
+)
+from exactropy.syntax.build import ONE, TWO, multiply, subtract
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import (
+    Apply,
+    Div,
+    Items,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Power,
+    Relation,
+    Subscript,
+)
+
+if TYPE_CHECKING:
+    from exactropy.proving.sums.reading.reader import Reader, Scope
+
+
+def mass(reader: Reader, law: str, slots: Sequence[Slot], given: Sequence[Slot] = ()) -> Node:
+    variables = [slot.variable for slot in (*slots, *given)]
+    if len(set(variables)) < len(variables):
+        raise Unreadable("a probability has two outcomes of one variable")
+    for slot in (*slots, *given):
+        reader.laws.setdefault(law, {})[slot.variable] = reader.alphabets.root(slot.variable)
+        if slot.index and not slot.sample:
+            reader.alphabets.join(slot.index.alphabet, slot.variable)
+        if (slot.variable, 0) in reader.definitions:
+            reader.doubts.append(f"{slot.variable} is a function of other variables")
+    if {(law, variable) for variable in variables} & reader.uniform:
+        if len(variables) == 1:
+            return Div(ONE, Size(variables[0]))
+        reader.doubts.append("a variable in a joint distribution is uniform")
+    return Mass(law, tuple(slots), tuple(given))
+
+
+def law_at(
+    reader: Reader, law: str, slots: Sequence[Slot], given: Sequence[Slot], scope: Scope
+) -> Node:
+    """A distribution at some outcomes: by its definition, where one applies."""
+    if not any(law_name(d.use.head) == law for d in reader.definitions.values()):
+        return mass(reader, law, slots, given)
+    names = {
+        Name(f"outcome {k}"): slot.index
+        for k, slot in enumerate((*slots, *given))
+        if slot.index and not slot.sample
+    }
+    shape = tuple(tuple(slot.variable for slot in side) for side in (slots, given))
+    if len(names) == len(slots) + len(given):
+        inner = scope.binding(dict(names.items()))
+        for key in ((law, shape), (law, len(names))):
+            if key in reader.definitions and (
+                found := reader.expand(Use(key, Name(law), tuple(names)), inner)
+            ):
+                return _tied(reader, found, slots)
+        if not given and (
+            found := reader.expand(Use((law, 0), Name(law), ()), replace(scope, point=tuple(slots)))
+        ):
+            return _tied(reader, found, slots)
+    reader.doubts.append(f"the definition of {law} is not used in full")
+    return mass(reader, law, slots, given)
+
+
+def _tied(reader: Reader, term: Node, slots: Iterable[Slot]) -> Node:
+    for slot in slots:
+        if slot.index:
+            reader.alphabets.join(slot.index.alphabet, slot.variable)
+    return term
+
+
+def law_of(reader: Reader, variables: Iterable[str]) -> str:
+    laws = {reader.vocabulary.followed.get(v, reader.vocabulary.main_law) for v in variables}
+    if len(laws) > 1:
+        raise Unreadable("variables with separate distributions have no joint one")
+    return laws.pop() if laws else reader.vocabulary.main_law
+
+
+def probability(reader: Reader, node: Node, scope: Scope) -> Node:
+    vocabulary = reader.vocabulary
+    use = use_of(node, vocabulary)
+    main, given = outcomes(node) if isinstance(node, Apply) else (list(use.arguments), [])
+    head = node.head if isinstance(node, Apply) else use.head
+    law, named = law_name(head), labels(head)
+    if not isinstance(node, Apply) or (
+        not named and all(map(vocabulary.is_position, main + given))
+    ):
+        variables = vocabulary.positional_variables(law)
+        if given or len(variables) != len(main):
+            raise Unreadable(f"it is not clear which variables {to_text(node)} speaks of")
+        slots = [
+            Slot(v, reader.index(name, scope)) for v, name in zip(variables, main, strict=True)
+        ]
+        return law_at(reader, law, slots, [], scope)
+    if named and list(map(len, named)) != [len(main), len(given)]:
+        raise Unreadable(f"the subscript of {to_text(node)} does not match its arguments")
+    names = [*named[0], *named[1]] if named else [None] * len(main + given)
+    found = [
+        slot_of(reader, part, name, scope) for part, name in zip(main + given, names, strict=True)
+    ]
+    before, after = found[: len(main)], found[len(main) :]
+    if law in ("p", "P", "Pr", "ℙ") and (named or any(isinstance(part, Relation) for part in main)):
+        law = law_of(reader, (slot.variable for slot in found if slot))
+    if None in after:
+        raise Unreadable(f"{to_text(node)} is conditioned on an event")
+    conditions = [slot for slot in after if slot]
+    if isinstance(head, Subscript) and vocabulary.is_index(head.index):
+        law = f"{spelled(head.base)}_"
+        conditions.append(Slot(law, reader.index(head.index, scope)))
+    if None in before:
+        return _event(reader, law, main, conditions, scope)
+    return law_at(reader, law, [slot for slot in before if slot], conditions, scope)
+
+
+def slot_of(reader: Reader, outcome: Node, name: Node | None, scope: Scope) -> Slot | None:
+    """The event that a variable has one outcome; None for any other event."""
+    vocabulary = reader.vocabulary
+    if isinstance(outcome, Relation):
+        if outcome.signs != ("=",) or not stem(outcome.operands[0]):
+            return None
+        name, outcome = outcome.operands
+        if not isinstance(outcome, Number) and (
+            not stem(outcome) or spelled(outcome) in vocabulary.variables
+        ):
+            return None
+    if name and vocabulary.carried(name):
+        raise Unreadable(f"{spelled(name)} is one of a sequence of variables")
+    if isinstance(outcome, Number):
+        if name is None:
+            raise Unreadable(f"it is not clear which variable equals {outcome.text}")
+        reader.doubts.append(f"the outcomes of {spelled(name)} are not listed")
+        return Slot(variable_of(name), None, outcome.text)
+    if outcome not in scope.names and (carried := vocabulary.carried(outcome)):
+        carrier = spelled(carried[0])
+        sample = "" if carrier in vocabulary.enumerated else carrier
+        return Slot(variable_of(name or carried[0]), reader.index(carried[1], scope), sample)
+    if isinstance(outcome, Subscript) and any(map(vocabulary.is_index, outcome.index.walk())):
+        raise Unreadable(f"the index of {spelled(outcome)} is not a plain letter")
+    if not stem(outcome):
+        raise Unreadable(f"{to_text(outcome)} is not an outcome")
+    return Slot(variable_of(name or outcome), reader.index(outcome, scope))
+
+
+def _event(
+    reader: Reader, law: str, parts: Sequence[Node], given: Sequence[Slot], scope: Scope
+) -> Node:
+    conditions = [found for part in parts for found in reader.comparisons(part, scope)]
+    for condition in conditions:
+        if isinstance(condition.left, Index) and isinstance(condition.right, Index):
+            reader.alphabets.join(condition.left.alphabet, condition.right.alphabet)
+    slots = _random(reader, Items(tuple(conditions)), given)
+    if not slots:
+        raise Unreadable("an event has no random variable")
+    weight = law_at(reader, law, slots, given, scope)
+    return bind(reader, Total(_indices(slots), weight, tuple(conditions)))
+
+
+def _random(reader: Reader, term: Node, given: Sequence[Slot]) -> list[Slot]:
+    """The random variables in `term`, which are its free indices with capital names."""
+    names = reader.vocabulary.variables
+    free = [index for index in free_indices(term) if not index.serial and index.name in names]
+    if {index.name for index in free} & {slot.variable for slot in given if slot.index not in free}:
+        raise Unreadable("a variable stands on both sides of the bar")
+    fixed = {slot.index for slot in given}
+    return [
+        Slot(index.name, index)
+        for index in sorted(free, key=lambda i: i.name)
+        if index not in fixed
+    ]
+
+
+def _indices(slots: Iterable[Slot]) -> tuple[Index, ...]:
+    return tuple(slot.index for slot in slots if slot.index)
+
+
+def bind(reader: Reader, total: Total) -> Node:
+    """`total`, whose indices were free until now, with names of their own."""
+    return total.substitute(
+        {i: reader.bound_index(i.name.lower(), i.alphabet) for i in total.indices}
+    )
+
+
+def free_point(reader: Reader, law: Node) -> tuple[Slot, ...]:
+    """A free outcome of each variable of a distribution that is written bare."""
+    vocabulary = reader.vocabulary
+    if named := labels(law):
+        return tuple(_free_slot(reader, variable_of(name)) for name in named[0])
+    signature = vocabulary.signature(law_name(law))
+    if signature and signature.given:
+        return tuple(_free_slot(reader, variable) for variable in signature.variables[0])
+    variables = vocabulary.positional_variables(law_name(law))
+    if len(variables) > 1 and not signature and law_name(law) not in vocabulary.arities:
+        reader.guesses.append(f"{spelled(law)} may be a joint distribution or a marginal")
+    return tuple(_free_slot(reader, variable) for variable in variables)
+
+
+def _free_slot(reader: Reader, variable: str) -> Slot:
+    name = "ijk"[int(variable[-1]) % 3] if " " in variable else variable.lower()
+    reader.alphabets.root(variable)
+    return Slot(variable, Index(name, variable))
+
+
+def implicit_point(reader: Reader, body: Node, scope: Scope) -> tuple[Slot, ...] | None:
+    """The outcomes at which the bare distributions in an average are taken."""
+    bare = [
+        name
+        for name in bare_names(body)
+        if name not in scope.names and reader.vocabulary.is_vector_name(name, True)
+    ]
+    if not bare:
+        return scope.point
+    labelled = [slot for name in bare if labels(name) for slot in free_point(reader, name)]
+    return tuple(dict.fromkeys(labelled)) or free_point(reader, bare[0])
+
+
+def at_point(reader: Reader, head: Node, scope: Scope) -> Node:
+    """A bare distribution or function, at the outcomes of the sum around it."""
+    point, vocabulary = scope.point or (), reader.vocabulary
+    if not vocabulary.is_law(head):
+        return reader.entry(Family(spelled(head), 0, ("",) * len(point)), _indices(point))
+    law, signature = law_name(head), vocabulary.signature(law_name(head))
+    named = labels(head) or (signature if signature and signature.given else None)
+    if named:
+        here = {slot.variable: slot for slot in point}
+        if len(point) == len(named[0]) == 1 and not named[1]:
+            here.setdefault(
+                variable_of(named[0][0]), Slot(variable_of(named[0][0]), point[0].index)
+            )
+        main, given = (
+            [
+                here.get(variable_of(n))
+                or Slot(variable_of(n), reader.index(Name(variable_of(n).lower()), scope))
+                for n in side
+            ]
+            for side in named
+        )
+        if labels(head) and law in ("p", "P"):
+            law = law_of(reader, (slot.variable for slot in main + given))
+        return law_at(reader, law, main, given, scope)
+    own = vocabulary.positional_variables(law)
+    if {slot.variable for slot in point} <= set(own):
+        return law_at(reader, law, point, [], scope)
+    if len(own) != len(point):
+        if law in vocabulary.signatures or law in vocabulary.arities:
+            raise Unreadable(f"{law} is not a distribution of the same variables as the others")
+        own = tuple(slot.variable for slot in point)
+    return law_at(
+        reader, law, [Slot(v, s.index) for v, s in zip(own, point, strict=True)], [], scope
+    )
+
+
+def support(reader: Reader, distribution: Node, scope: Scope) -> tuple[tuple[Slot, ...], Scope]:
+    """The outcomes that a distribution runs over, and the scope in which they are free."""
+    calls = [
+        part
+        for part in distribution.walk()
+        if reader.vocabulary.is_probability(part) and isinstance(part, Apply)
+    ]
+    names = list(dict.fromkeys(name for call in calls for name in outcomes(call)[0]))
+    if not calls:
+        point = implicit_point(reader, distribution, replace(scope, point=None))
+        if point is None:
+            raise Unreadable(f"{to_text(distribution)} is not a distribution")
+        return point, replace(scope, point=point)
+    dummies = {(reader.vocabulary.carried(name) or (name, name))[1] for name in names}
+    inner = replace(scope, names={n: t for n, t in scope.names.items() if n not in dummies})
+    slots = [slot_of(reader, name, None, inner) for name in names]
+    if not all(slot and slot.index and not slot.sample for slot in slots):
+        raise Unreadable(f"{to_text(distribution)} is a number, not a distribution")
+    point = tuple(slot for slot in slots if slot)
+    return point, replace(inner, point=point)
+
+
+def expectation(reader: Reader, node: Apply, scope: Scope) -> Node:
+    main, *conditions = node.split("|")
+    if len(main.arguments) > 1 or len(conditions) > 1:
+        raise Unreadable(f"{to_text(node)} is not the expectation of one quantity")
+    (body,) = main.arguments
+    if any(is_capital(part) and reader.vocabulary.carried(part) for part in body.walk()):
+        raise Unreadable("an expectation holds one of a sequence of variables")
+    if stem(node.head) == "Var":
+        head = node.head.substitute({Name("Var"): Name("E")})
+        square, mean = (
+            replace(node, head=head, arguments=(part, *node.arguments[1:]), brackets="[]")
+            for part in (Mul((body, body)), body)
+        )
+        return reader.read(subtract(square, Power(mean, TWO)), scope)
+    if isinstance(node.head, Subscript):
+        if conditions:
+            raise Unreadable("an expectation has both a subscript and a condition")
+        return _average(reader, node.head.index, body, scope)
+    given = [slot_of(reader, part, None, scope) for c in conditions for part in outcomes(c)[0]]
+    if None in given:
+        raise Unreadable(f"{to_text(node)} is conditioned on an event")
+    return _plain_average(reader, body, [slot for slot in given if slot], scope)
+
+
+def _plain_average(reader: Reader, body: Node, given: list[Slot], scope: Scope) -> Node:
+    point = implicit_point(reader, body, replace(scope, point=None))
+    term = reader.read(body, replace(scope, point=point))
+    slots = list(point or ()) or _random(reader, term, given)
+    if not slots:
+        free = [
+            index
+            for index in free_indices(term)
+            if not index.serial and index.name in reader.vocabulary.outcomes
+        ]
+        slots = [Slot(variable_of(Name(i.name)), i) for i in free if i not in _indices(given)]
+        reader.guesses.append("it is not clear what is random in an expectation")
+    if not slots:
+        raise Unreadable("an expectation has no random variable")
+    weight = law_at(
+        reader, law_of(reader, (slot.variable for slot in slots + given)), slots, given, scope
+    )
+    return bind(reader, Total(_indices(slots), multiply([weight, term])))
+
+
+def _average(reader: Reader, script: Node, body: Node, scope: Scope) -> Node:
+    """An expectation whose subscript is `x ~ p`, `p`, `q(z|x)`, `X` or `Y|X`."""
+    names, distribution = _sampled(reader, script)
+    if names and not isinstance(distribution, Apply) and not labels(distribution):
+        signature = reader.vocabulary.signature(law_name(distribution))
+        given = signature.given if signature else ()
+        signs = [","] * (len(names) - 1) + ["|"][: len(given)] + [","] * (len(given) - 1)
+        distribution = Apply(distribution, (*names, *given), tuple(signs))
+    point, inner = support(reader, distribution, scope)
+    dummies = {Name(index.name) for index in _indices(point)}
+    inner = replace(inner, names={n: t for n, t in inner.names.items() if n not in dummies})
+    term = multiply([reader.read(distribution, inner), reader.read(body, inner)])
+    # The outcome may be written x in one place and X in another.
+    for slot in point:
+        aliases = [
+            i
+            for i in free_indices(term)
+            if not i.serial and variable_of(Name(i.name)) == slot.variable and "'" not in i.name
+        ]
+        if " " in slot.variable:
+            aliases = [i for i in free_indices(term) if not i.serial][:3]
+            if len(point) > 1 or len({i.name.lower() for i in aliases} - {slot.index.name}) > 1:
+                raise Unreadable("it is not clear what is random in an expectation")
+        for alias in aliases:
+            assert slot.index
+            reader.alphabets.join(alias.alphabet, slot.index.alphabet)
+            term = term.substitute({alias: slot.index})
+    return bind(reader, Total(_indices(point), term))
+
+
+def _sampled(reader: Reader, script: Node) -> tuple[list[Node], Node]:
+    """The outcomes that the subscript of an expectation names, and their distribution."""
+    match script:
+        case Items((*names, Relation((last, distribution), ("~",))), ""):
+            return [*names, *listed(last)], distribution
+        case Relation((Relation((names, distribution), ("~",)), _), ("|",)):
+            raise Unreadable(f"{to_text(script)} is not a distribution")
+        case Relation((names, distribution), ("~",)):
+            return listed(names), distribution
+        case Relation((main, given), ("|",)):
+            parts = listed(main), listed(given)
+            signs = [","] * (len(parts[0]) - 1) + ["|"] + [","] * (len(parts[1]) - 1)
+            return [], Apply(Name(reader.vocabulary.main_law), (*parts[0], *parts[1]), tuple(signs))
+    if isinstance(script, Apply) or reader.vocabulary.is_law(script):
+        return [], script
+    names = listed(script)
+    if not all(
+        variable_of(n) in reader.vocabulary.variables or spelled(n) in reader.vocabulary.outcomes
+        for n in names
+    ):
+        raise Unreadable(f"it is not clear what {to_text(script)} says of an expectation")
+    return [], Apply(
+        Name(law_of(reader, map(variable_of, names))), tuple(names), (",",) * (len(names) - 1)
+    )

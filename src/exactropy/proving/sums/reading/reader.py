@@ -1,0 +1,384 @@
+"""Arithmetic, names, sums and derivatives, as terms."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from exactropy.limits import Limit
+from exactropy.proving.sums.derivatives import derivative
+from exactropy.proving.sums.reading import measures, notation, probabilities, summing
+from exactropy.proving.sums.reading.alphabets import Alphabets
+from exactropy.proving.sums.reading.definitions import Definition, Use, use_of
+from exactropy.proving.sums.reading.notation import is_capital, spelled, stem, variable_of
+from exactropy.proving.sums.reading.vocabulary import Vocabulary
+from exactropy.proving.sums.terms import (
+    Comparison,
+    Entry,
+    Family,
+    Index,
+    Size,
+    Slot,
+    Unreadable,
+    variable,
+)
+from exactropy.syntax import tree
+from exactropy.syntax.build import TWO, E, call
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Name, Node
+
+PARTS = Limit("the number of parts in a formula with its definitions written out", 20_000)
+
+_FUNCTION_LETTERS = frozenset({"f", "g", "h", "phi", "psi", "varphi", "sigma", "ℓ"})
+_UNITS = {"bits": TWO, "nats": E, "hartleys": tree.Number("10")}
+_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the names stand for at one place in a formula.
+
+    `point` holds the outcomes at which a bare distribution is taken. `held` stands in for defined
+    quantities while a derivative is taken in them. `expanding` are the definitions entered.
+    """
+
+    names: Mapping[Node, Node] = field(default_factory=dict)
+    point: tuple[Slot, ...] | None = None
+    held: Mapping[Node, Node] = field(default_factory=dict)
+    expanding: frozenset[Hashable] = frozenset()
+
+    def binding(self, names: Mapping[Node, Node]) -> Scope:
+        return replace(self, names={**self.names, **names})
+
+
+class Reader:
+    """Reads the formulas of one statement, and keeps what it learns of their alphabets.
+
+    A doubt means that a concrete case may not be a case of what was written. A guess means that
+    the author may have meant something else.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, base: Node, averaged: bool = False) -> None:
+        self.vocabulary, self.base, self.averaged = vocabulary, base, averaged
+        self.alphabets = Alphabets()
+        self.definitions: dict[Hashable, Definition] = {}
+        self.expanded: dict[Hashable, Definition] = {}
+        self.laws: dict[str, dict[str, str]] = {}
+        self.uniform: set[tuple[str, str]] = set()
+        self.doubts: list[str] = []
+        self.guesses: list[str] = []
+        self.may_average = False
+        self._serials = itertools.count()
+        self._parts = itertools.count()
+
+    def read(self, node: Node, scope: Scope) -> Node:
+        PARTS.enforce(next(self._parts), node.span)
+        if node in scope.held:
+            return scope.held[node]
+        match node:
+            case tree.Number():
+                return node
+            case tree.Power(Apply(head, (factor,)) as inner, exponent) if self._is_product(inner):
+                return self.read(tree.Mul((head, tree.Power(factor, exponent))), scope)
+            case tree.Subscript(Apply(Name("norm"), (vector,)), order):
+                return measures.norm(self, vector, order, scope)
+            case _ if stem(node):
+                return self._name(node, scope)
+            case tree.Add():
+                return summing.addition(self, node, scope)
+            case tree.Neg() | tree.Mul() | tree.Div() | tree.Power() if node != tree.Mul(()):
+                return node.map(lambda child: self.read(child, scope))
+            case tree.Log(argument, base):
+                return tree.Log(self.read(argument, scope), self.read(base or self.base, scope))
+            case tree.Quantity(value, unit):
+                return tree.Mul((self.read(value, scope), self.log(_UNITS[unit])))
+            case Apply():
+                return self._call(node, scope)
+            case tree.Big("sum" | "prod"):
+                return summing.big(self, node, scope)
+            case tree.Integral():
+                return summing.integral(self, node, scope)
+            case tree.Derivative(body, variables):
+                return self._derivative(body, variables, scope)
+        raise Unreadable(f"{to_text(node)} is not an expression that is understood here")
+
+    def log(self, argument: Node, base: Node | None = None) -> Node:
+        return tree.Log(argument, self.read(base or self.base, Scope()))
+
+    def comparisons(self, node: Node, scope: Scope) -> list[Comparison]:
+        """A chain of comparisons, a range such as `x in [0,1)`, or several of either."""
+        match node:
+            case tree.Relation(parts, ("and", *_)) | tree.Items(parts, ""):
+                return [found for part in parts for found in self.comparisons(part, scope)]
+            case tree.Relation((x, tree.Items((low, high), ends)), ("in",)) if ends != "{}":
+                signs = ("<=" if ends[:1] == "[" else "<", "<=" if ends[1:] == "]" else "<")
+                return self.comparisons(tree.Relation((low, x, high), signs), scope)
+            case tree.Relation(_, signs) if set(signs) <= {*_COMPARISONS, ":="}:
+                links = [link for link in node.links() if not _is_trivial(*link)]
+                return [self._comparison(*link, scope) for link in links]
+        raise Unreadable(f"{to_text(node)} is not a comparison")
+
+    def _comparison(self, left: Node, sign: str, right: Node, scope: Scope) -> Comparison:
+        if scope.point is None and self.is_vector(left) and stem(left):
+            if sign == "!=":
+                raise Unreadable("two distributions may differ at only some outcomes")
+            scope = replace(scope, point=probabilities.free_point(self, left))
+        return Comparison(self.read(left, scope), sign.lstrip(":"), self.read(right, scope))
+
+    def is_vector(self, node: Node) -> bool:
+        """Whether `node` is arithmetic on whole distributions."""
+        names = notation.bare_names(node)
+        return any(self.vocabulary.is_vector_name(name, name != node) for name in names)
+
+    def index(self, name: Node, scope: Scope) -> Index:
+        found = scope.names.get(name) or Index(spelled(name), self.alphabet_key(name))
+        if not isinstance(found, Index):
+            raise Unreadable(f"{spelled(name)} is used both as a number and as an index")
+        return found
+
+    def alphabet_key(self, name: Node) -> str:
+        key = f"index {stem(name)}" if self.vocabulary.is_position(name) else variable_of(name)
+        self.alphabets.root(key)
+        return key
+
+    def bound_index(self, name: str, alphabet: str | None = None) -> Index:
+        serial = str(next(self._serials))
+        index = Index(name, alphabet or f"bound {serial}", serial)
+        self.alphabets.root(index.alphabet)
+        return index
+
+    def _name(self, node: Node, scope: Scope) -> Node:
+        name, vocabulary = spelled(node), self.vocabulary
+        if node in scope.names:
+            return scope.names[node]
+        if name in ("e", "pi") and name not in vocabulary.measured:
+            return node
+        if name in ("oo", "infinity") or stem(node) in notation.EXPECTATIONS - {"E"}:
+            raise Unreadable(f"{name} is not a real number")
+        if (defined := self.expand(use_of(node, vocabulary), scope)) is not None:
+            return defined
+        if vocabulary.is_probability(node):
+            return probabilities.probability(self, node, scope)
+        if scope.point is not None and (vocabulary.is_law(node) or self._is_family(name)):
+            return probabilities.at_point(self, node, scope)
+        if name in vocabulary.variables or name in vocabulary.outcomes | vocabulary.counters:
+            return self._value(node, scope)
+        return self._unknown(node, scope)
+
+    def _is_family(self, name: str) -> bool:
+        return name in self.vocabulary.functions and name not in self.vocabulary.bound
+
+    def _value(self, name: Node, scope: Scope) -> Node:
+        """The value of a random variable: `x_i` where the statement lists its outcomes so."""
+        carrier, index = self._argument(name, scope) or ("", self.index(name, scope))
+        return self.entry(Family(carrier, 1, ("",)), [index]) if carrier else index
+
+    def _unknown(self, node: Node, scope: Scope) -> Node:
+        use = use_of(node, self.vocabulary)
+        if use.arguments:
+            return self._family(use, len(use.arguments), scope)
+        if isinstance(node, tree.Subscript) and any(
+            map(self.vocabulary.is_index, node.index.walk())
+        ):
+            raise Unreadable(f"the index of {spelled(node)} is not a plain letter")
+        function = next((d for d in self.definitions.values() if d.use.head == node), None)
+        if function and function.use.arguments and function.use.key not in scope.expanding:
+            return self.read(function.left, scope)
+        if self.vocabulary.is_vector_name(node):
+            raise Unreadable(f"{spelled(node)} is a distribution, not a number")
+        return variable(spelled(node))
+
+    def entry(self, family: Family, indices: Iterable[Index]) -> Entry:
+        found = Entry(family, tuple(indices))
+        for place, index in enumerate(found.indices):
+            self.alphabets.join(index.alphabet, f"place {place} of {tuple(family)}")
+        return found
+
+    def _argument(self, node: Node, scope: Scope) -> tuple[str, Index] | None:
+        """An argument as an index with the letter that carries it; None if it is a number."""
+        vocabulary, name = self.vocabulary, spelled(node)
+        if node in scope.names:
+            found = scope.names[node]
+            if isinstance(found, Entry) and len(found.indices) == found.family.subscripts == 1:
+                return found.family.head, found.indices[0]
+            return ("", found) if isinstance(found, Index) else None
+        if (use_of(node, vocabulary).key) in self.definitions:
+            return None
+        if carried := vocabulary.carried(node):
+            return spelled(carried[0]), self.index(carried[1], scope)
+        if name in vocabulary.variables and name.lower() in vocabulary.enumerated:
+            return name.lower(), self.index(node, scope)
+        is_index = vocabulary.is_index(node) or name in vocabulary.variables
+        return ("", self.index(node, scope)) if is_index else None
+
+    def _family(self, use: Use, subscripts: int, scope: Scope) -> Node:
+        """An entry where the arguments are indices, and else a call of an unknown function."""
+        head = spelled(use.head)
+        found = [self._argument(argument, scope) for argument in use.arguments]
+        if head not in self.vocabulary.shapes and all(found):
+            carriers, indices = zip(*filter(None, found), strict=True)
+            return self.entry(Family(head, subscripts, carriers), indices)
+        if head not in self.vocabulary.shapes:
+            self.doubts.append(f"{head} is not defined")
+        return call(head, *(self.read(argument, scope) for argument in use.arguments))
+
+    def expand(self, use: Use, scope: Scope) -> Node | None:
+        """The meaning that a definition gives to `use`; None if there is none."""
+        definition = self.definitions.get(use.key)
+        if definition is None or use.key in scope.expanding:
+            if any(stem(d.use.head) == stem(use.head) for d in self.definitions.values()):
+                self._note_bypassed(use)
+            return None
+        self.expanded[use.key] = definition
+        names = {name: term for name, term in scope.names.items() if isinstance(term, Index)}
+        inner = replace(scope, names=names, expanding=scope.expanding | {use.key})
+        pairs = zip(definition.use.arguments, use.arguments, strict=True)
+        bindings = dict(self._passed(parameter, argument, scope) for parameter, argument in pairs)
+        return self.read(definition.body, inner.binding(bindings))
+
+    def _note_bypassed(self, use: Use) -> None:
+        """Another shape of a defined name, as `p(x)` beside `p(x,y) = ...`, is read as unrelated."""
+        for other in self.definitions.values():
+            related = spelled(other.use.head) == spelled(use.head) or self.vocabulary.is_law(
+                use.head
+            )
+            if related and stem(other.use.head) == stem(use.head) and use.arguments:
+                self.doubts.append(f"the definition of {spelled(other.left)} is not used in full")
+
+    def _passed(self, parameter: Node, argument: Node, scope: Scope) -> tuple[Node, Node]:
+        found = self._argument(argument, scope)
+        if carried := self.vocabulary.carried(parameter):
+            if found is None or found[0] not in ("", spelled(carried[0])):
+                raise Unreadable(f"{to_text(argument)} does not match {spelled(parameter)}")
+            return carried[1], found[1]
+        is_listed = (
+            found and found[0] in self.vocabulary.enumerated and self.vocabulary.is_index(parameter)
+        )
+        if found and (not found[0] or is_listed):
+            return parameter, found[1]
+        return parameter, self.read(argument, scope)
+
+    def _is_product(self, node: Apply) -> bool:
+        """Whether `a(b)` multiplies, as it does after a name that is a number elsewhere."""
+        head, name, vocabulary = node.head, spelled(node.head), self.vocabulary
+        if len(node.arguments) > 1 or name in notation.ELEMENTARY or name in vocabulary.shapes:
+            return False
+        if notation.measure_name(node) or notation.is_expectation(node):
+            return name in vocabulary.scalars
+        if any(
+            d.use.head == _unprimed(head) and isinstance(d.left, Apply)
+            for d in self.definitions.values()
+        ):
+            return False
+        if vocabulary.is_probability(node) or name in vocabulary.functions - vocabulary.scalars:
+            return False
+        if name in vocabulary.scalars or name in ("e", "pi") or not stem(head):
+            return True
+        if notation.is_outcome(node.arguments[0]) or isinstance(head, tree.Prime):
+            return False
+        is_word = len(stem(head)) > 1 and stem(head) not in notation.GREEK
+        return not (stem(head) in _FUNCTION_LETTERS or is_word or is_capital(head))
+
+    def _call(self, node: Apply, scope: Scope) -> Node:
+        name = spelled(node.head)
+        if self._is_product(node):
+            return self.read(tree.Mul((node.head, *node.arguments)), scope)
+        if (size := self._size(node)) is not None:
+            return size
+        if name in notation.ELEMENTARY and (len(node.arguments) == 1 or name in ("max", "min")):
+            return call(name, *(self.read(argument, scope) for argument in node.arguments))
+        if isinstance(node.head, tree.Prime) and self._is_differentiable(node):
+            return self._primed(node, node.head, scope)
+        use = use_of(node, self.vocabulary)
+        if not (notation.measure_name(node) and any(map(self.is_vector, node.arguments))):
+            if (defined := self.expand(use, scope)) is not None:
+                return defined
+        if notation.is_expectation(node):
+            return probabilities.expectation(self, node, scope)
+        if self.vocabulary.is_probability(node):
+            return probabilities.probability(self, node, scope)
+        if notation.measure_name(node):
+            return measures.measure(self, node, scope)
+        if (
+            set(node.separators) - {",", ";"}
+            or not stem(node.head)
+            or notation.looks_like_law(node.head)
+            and name not in self.vocabulary.reals
+        ):
+            raise Unreadable(f"{to_text(node)} is not understood")
+        return self._family(use, len(use.arguments) - len(node.arguments), scope)
+
+    def _size(self, node: Apply) -> Size | None:
+        """`|𝒳|`, `size(p)`, and `|X|` where X is a random variable or a range of summation."""
+        name, (argument, *more) = spelled(node.head), node.arguments
+        if name not in ("abs", "size") or more:
+            return None
+        key = notation.alphabet_of(argument)
+        if key is None and self.vocabulary.is_law(argument) and name == "size":
+            (slot,) = probabilities.free_point(self, argument)[:1]
+            key = slot.index.alphabet if slot.index else None
+        elif key is None and (name == "size" or spelled(argument) in self.vocabulary.sets):
+            key = spelled(argument)
+        if key:
+            self.alphabets.root(key)
+        return Size(key) if key else None
+
+    def _is_differentiable(self, node: Apply) -> bool:
+        plain = replace(node, head=_unprimed(node.head))
+        is_defined = use_of(plain, self.vocabulary).key in self.definitions
+        is_known = (
+            is_defined or notation.measure_name(plain) or spelled(plain.head) in notation.ELEMENTARY
+        )
+        return (
+            bool(is_known)
+            and len(node.arguments) == 1
+            and not self.vocabulary.is_probability(plain)
+        )
+
+    def _primed(self, node: Apply, head: tree.Prime, scope: Scope) -> Node:
+        dummy = Name(f"t{next(self._serials)}'")
+        x = variable(dummy.text)
+        term = self.read(Apply(head.base, (dummy,)), scope.binding({dummy: x}))
+        for _ in range(head.order):
+            term = self._differentiated(term, x)
+        return term.substitute({x: self.read(node.arguments[0], scope)})
+
+    def _derivative(self, body: Node, variables: tuple[Node, ...], scope: Scope) -> Node:
+        values = {name: self.read(name, scope) for name in variables}
+        if any(
+            isinstance(part, Index)
+            for value in values.values()
+            for part in [value, *value.children()]
+        ):
+            raise Unreadable("a derivative is taken in one entry of a family")
+        held = {
+            n: variable(f"{spelled(n)} held")
+            for n, v in values.items()
+            if v != variable(spelled(n))
+        }
+        term = self.read(body, replace(scope, held={**scope.held, **held}))
+        if held or any(
+            isinstance(n, Entry) and n.family.head[0].isupper() and not n.indices
+            for n in term.walk()
+        ):
+            self.guesses.append("it is not clear what is held fixed in a derivative")
+        if not all(held.get(name, values[name]) in term.walk() for name in variables):
+            raise Unreadable("it is not said how a quantity depends on the variable")
+        for name in variables:
+            term = self._differentiated(term, held.get(name, values[name]))
+        return term.substitute({stand_in: values[name] for name, stand_in in held.items()})
+
+    def _differentiated(self, term: Node, x: Node) -> Node:
+        slope = derivative(term, x)
+        PARTS.enforce(sum(1 for _ in slope.walk()))
+        return slope
+
+
+def _unprimed(head: Node) -> Node:
+    return head.base if isinstance(head, tree.Prime) else head
+
+
+def _is_trivial(left: Node, sign: str, right: Node) -> bool:
+    """Whether the link is the infinite end of a range."""
+    return sign == "<" and (right == Name("oo") or left == tree.Neg(Name("oo")))

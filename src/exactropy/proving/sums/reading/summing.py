@@ -1,0 +1,229 @@
+"""Sums, products and integrals, with the scripts that say what they run over."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from exactropy.proving.sums.reading import notation, probabilities
+from exactropy.proving.sums.reading.alphabets import Extent
+from exactropy.proving.sums.reading.notation import binders, listed, spelled, stem, variable_of
+from exactropy.proving.sums.terms import (
+    Comparison,
+    Family,
+    Index,
+    Mass,
+    Total,
+    Unreadable,
+    free_indices,
+    variable,
+)
+from exactropy.syntax.build import INFINITY, ONE, ZERO, add, subtract
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import (
+    Add,
+    Big,
+    Dots,
+    Integral,
+    Items,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Range,
+    Relation,
+)
+
+if TYPE_CHECKING:
+    from exactropy.proving.sums.reading.reader import Reader, Scope
+
+
+def addition(reader: Reader, node: Add, scope: Scope) -> Node:
+    """In `sum_i a_i + b_i` the sum reaches as far as its index does, unless that index is free."""
+    for k, first in enumerate(node.terms[:-1]):
+        names = set(binders(first)) - set(scope.names) if isinstance(first, Big) else set()
+        reached = [j for j in range(k + 1, len(node.terms)) if names & _free_names(node.terms[j])]
+        if reached and isinstance(first, Big) and first.operator == "sum":
+            if any(names & _free_names(tree) for tree in reader.vocabulary.without(node)):
+                continue
+            reader.guesses.append("it is not clear where a sum ends")
+            longer = replace(first, body=add([first.body, *node.terms[k + 1 : reached[-1] + 1]]))
+            return reader.read(
+                add([*node.terms[:k], longer, *node.terms[reached[-1] + 1 :]]), scope
+            )
+    return node.map(lambda term: reader.read(term, scope))
+
+
+def _free_names(node: Node) -> set[Node]:
+    if isinstance(node, Name):
+        return {node}
+    found = set().union(*map(_free_names, node.children()))
+    return found - set(binders(node)) if isinstance(node, Big) else found
+
+
+def big(reader: Reader, node: Big, scope: Scope) -> Node:
+    names = _bound_names(reader, node)
+    if not names:
+        return _over_free_indices(reader, node, scope)
+    indices: dict[Node, Index] = {name: reader.bound_index(spelled(name)) for name in names}
+    inner = scope.binding(dict(indices.items()))
+    conditions: list[Comparison] = []
+    ranged: set[Node] = set()
+    parts = _scripts(node.below)
+    for part, listed_before in parts:
+        targets = [*listed_before, *(n for n in names if n in _subject(part))]
+        if _read_range(reader, part, node.above, [indices[name] for name in targets], scope):
+            ranged.update(targets)
+        elif isinstance(part, Relation):
+            conditions += _conditions(reader, part, inner)
+    if node.above and not ranged:
+        _limit(reader, list(indices.values()), ONE, node.above, scope)
+        ranged.update(names)
+    for name, index in indices.items():
+        reader.alphabets.mark(index.alphabet, False)
+        if name not in ranged:
+            reader.alphabets.join(index.alphabet, reader.alphabet_key(name))
+    body = reader.read(node.body, inner)
+    return Total(tuple(indices.values()), body, tuple(conditions), node.operator)
+
+
+def _bound_names(reader: Reader, node: Big) -> list[Node]:
+    """`x_i` below a sum stands for its index."""
+    names = [name for name in binders(node) if not reader.vocabulary.is_probability(name)]
+    return list(dict.fromkeys((reader.vocabulary.carried(n) or (n, n))[1] for n in names))
+
+
+def _scripts(below: Node | None) -> list[tuple[Node, list[Node]]]:
+    """Each part of a script, with the bare names before it that share its range: `i, j = 1`."""
+    if isinstance(below, Relation) and below.signs[0] in (":", "|", ";"):
+        return [part for side in below.operands for part in _scripts(side)]
+    parts, waiting = [], []
+    for part in below.items if isinstance(below, Items) else [below] if below else []:
+        if isinstance(part, Relation):
+            parts.append((part, waiting))
+            waiting = []
+        elif all(map(stem, listed(part))):
+            waiting += listed(part)
+        else:
+            raise Unreadable(f"a sum runs over {to_text(part)}")
+    return [(part, before) for part, before in parts]
+
+
+def _subject(part: Node) -> list[Node]:
+    assert isinstance(part, Relation)
+    return listed(part.operands[len(part.operands) - 2])
+
+
+def _read_range(
+    reader: Reader, part: Node, above: Node | None, indices: list[Index], scope: Scope
+) -> bool:
+    """Take `part` for the whole range of `indices`, if it is one."""
+    match part:
+        case Relation((_, first), ("=",)) if above:
+            _limit(reader, indices, first, above, scope)
+        case Relation((first, _, last), ("<=", "<=")) if isinstance(first, Number):
+            _limit(reader, indices, first, last, scope)
+        case Relation((_, domain), ("in",)):
+            return read_domain(reader, domain, indices, scope)
+        case _:
+            return False
+    return True
+
+
+def read_domain(reader: Reader, domain: Node, indices: list[Index], scope: Scope) -> bool:
+    match domain:
+        case Range(first, last) | Items((first, *_, Dots(), last), "{}"):
+            shown = domain.items[:-2] if isinstance(domain, Items) else (first,)
+            if shown not in _STARTS:
+                raise Unreadable(f"{to_text(domain)} does not count from 0 or 1")
+            _limit(reader, indices, first, last, scope)
+            return True
+    sets = listed(domain)
+    sets = sets * len(indices) if len(sets) == 1 else sets
+    if len(sets) != len(indices) or not all(map(_is_alphabet, sets, indices)):
+        return False
+    for name, index in zip(sets, indices, strict=True):
+        reader.alphabets.join(index.alphabet, notation.alphabet_of(name) or spelled(name))
+    return True
+
+
+_STARTS = [tuple(Number(str(first + k)) for k in range(n)) for first in (0, 1) for n in (1, 2, 3)]
+
+
+def _is_alphabet(domain: Node, index: Index) -> bool:
+    """Any other set, such as the `A` of `x in A`, may be only part of the alphabet."""
+    usual = (variable_of(Name(index.name)), "X", "Y", "Z", "Omega", "Sigma", "chi")
+    return notation.alphabet_of(domain) is not None or spelled(domain) in usual
+
+
+def _limit(reader: Reader, indices: list[Index], first: Node, last: Node, scope: Scope) -> None:
+    if first not in (ZERO, ONE):
+        raise Unreadable("a sum runs over part of an alphabet")
+    for index in indices:
+        reader.alphabets.limit(
+            index.alphabet, Extent(int(first == ONE), count(reader, last, scope))
+        )
+
+
+def count(reader: Reader, node: Node, scope: Scope) -> Node:
+    """The end of a range. A letter there is a number even if it is an index elsewhere."""
+    if isinstance(node, Add) and node.terms[1:] == (Neg(ONE),):
+        return subtract(count(reader, node.terms[0], scope), ONE)
+    is_plain = isinstance(node, Name) and node != INFINITY and node not in scope.names
+    if is_plain and (spelled(node), 0) not in reader.definitions:
+        return variable(spelled(node))
+    return reader.read(node, scope)
+
+
+def _conditions(reader: Reader, part: Relation, scope: Scope) -> list[Comparison]:
+    if part.signs == ("in",) and isinstance(part.operands[1], Name):
+        indices = [reader.index(name, scope) for name in listed(part.operands[0])]
+        reader.guesses.append(f"{spelled(part.operands[1])} may be the whole alphabet")
+        family = Family(spelled(part.operands[1]), 0, ("",) * len(indices))
+        return [Comparison(reader.entry(family, indices), ">", ZERO)]
+    found = reader.comparisons(part, scope)
+    for condition in found:
+        if isinstance(condition.left, Index) and isinstance(condition.right, Index):
+            reader.alphabets.join(condition.left.alphabet, condition.right.alphabet)
+    return found
+
+
+def _over_free_indices(reader: Reader, node: Big, scope: Scope) -> Node:
+    """A sum that names no index runs over all those in it that nothing else binds."""
+    if node.above:
+        raise Unreadable("a sum has an end but no index")
+    scope = replace(scope, point=probabilities.implicit_point(reader, node.body, scope))
+    body = reader.read(node.body, scope)
+    conditions = [
+        c
+        for part, _ in _scripts(node.below)
+        for c in _conditions(reader, part, scope)
+        if isinstance(part, Relation)
+    ]
+    free = [index for index in free_indices(body) if not index.serial]
+    if not free:
+        raise Unreadable("a sum has no index")
+    if len(free) > 1:
+        reader.guesses.append("it is not clear which indices a sum runs over")
+    return probabilities.bind(reader, Total(tuple(free), body, tuple(conditions), node.operator))
+
+
+def integral(reader: Reader, node: Integral, scope: Scope) -> Node:
+    """The integral of unknown densities over all their outcomes, which is a sum in all but name."""
+    whole_line = (node.lower, node.upper) == (Neg(INFINITY), INFINITY)
+    over_set = node.upper is None and (node.lower is None or stem(node.lower))
+    if node.variable is None or not (whole_line or over_set):
+        raise Unreadable("an integral has limits")
+    index = reader.bound_index(spelled(node.variable), reader.alphabet_key(node.variable))
+    if (
+        node.lower
+        and over_set
+        and node.lower != node.variable
+        and not _is_alphabet(node.lower, index)
+    ):
+        raise Unreadable("an integral may run over part of the outcomes")
+    body = reader.read(node.body, scope.binding({node.variable: index}))
+    if not any(isinstance(part, Mass) and index in part.walk() for part in body.walk()):
+        raise Unreadable("an integral has no unknown density")
+    reader.alphabets.mark(index.alphabet, True)
+    return Total((index,), body)

@@ -1,0 +1,123 @@
+"""The search for a counterexample, in floats, and its acceptance, in exact arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from exactropy.errors import ExactropyError
+from exactropy.exact.arithmetic import COMPARISONS
+from exactropy.exact.value import Value
+from exactropy.proving.sums.cases import Case, Exact, Floats
+from exactropy.proving.sums.counterexample import Counterexample
+from exactropy.proving.sums.sampling import Sampler, made_independent
+from exactropy.proving.sums.setting import Setting
+from exactropy.proving.sums.terms import Comparison, Entry, Index
+
+_TOLERANCE = 1e-9
+_MOST_TIES = 4
+_BITS = 400
+_LARGEST_CASE = 20_000
+
+
+class Refuter:
+    """Its cases come from one seeded stream, so that an answer never depends on chance."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.statement = setting, setting.statement
+        self.sampler = Sampler(setting)
+        self.closest: tuple[float, Case] | None = None
+        self.ties = 0
+        fixed = [a.fixed_size or 2 for a in self.statement.alphabets.values()]
+        self.is_feasible = max(fixed, default=2) ** self.sampler.depth <= _LARGEST_CASE
+
+    def sample(self, levels: tuple[int, ...], each: int) -> Counterexample | None:
+        cases = (self.sampler.case(level) for level in levels for _ in range(each))
+        return self._first(cases)
+
+    def descend(self, steps: int) -> Counterexample | None:
+        """Walk downhill from the case that came closest to breaking the claim."""
+
+        def cases() -> Iterator[Case]:
+            for _ in range(steps):
+                if self.closest and (self.closest[1].numbers or self.closest[1].tables):
+                    yield self.sampler.nudged(self.closest[1])
+
+        return self._first(cases())
+
+    def _first(self, cases: Iterator[Case]) -> Counterexample | None:
+        return next(filter(None, map(self._try, cases)), None) if self.is_feasible else None
+
+    def _try(self, case: Case) -> Counterexample | None:
+        floats = Floats(self.setting, case)
+        slack, at = min(_slacks(floats, self.statement.claim), key=lambda pair: pair[0])
+        is_tie = abs(slack) <= _TOLERANCE
+        is_closer = not is_tie and (self.closest is None or slack < self.closest[0])
+        if slack == math.inf or not (slack < 0 or is_closer or (is_tie and self.ties < _MOST_TIES)):
+            return None
+        for assumption in self.statement.assumptions:
+            if any(
+                not -_TOLERANCE <= s < math.inf for s, _ in _slacks(floats, assumption.comparison)
+            ):
+                return None
+        if is_closer and slack > 0:
+            self.closest = slack, case
+        if slack > _TOLERANCE or (is_tie and self.ties >= _MOST_TIES):
+            return None
+        self.ties += is_tie and self.statement.claim.sign in ("=", "<=", ">=")
+        return accept(self.setting, case, at)
+
+
+def _slacks(floats: Floats, comparison: Comparison) -> Iterator[tuple[float, dict[Index, int]]]:
+    """By how much, in proportion, the comparison holds; infinite where a side is undefined."""
+    for at, sides in floats.sides(comparison):
+        try:
+            left, right = sides()
+            gap = (left - right) / (1 + abs(left) + abs(right))
+        except (ArithmeticError, ValueError):
+            gap = math.nan
+        slack = {"=": -abs(gap), "!=": abs(gap)}.get(
+            comparison.sign, -gap if "<" in comparison.sign else gap
+        )
+        yield (math.inf if math.isnan(slack) else slack), at
+
+
+def accept(setting: Setting, case: Case, at: dict[Index, int]) -> Counterexample | None:
+    """The counterexample, if `case` certainly meets every assumption and breaks the claim at `at`."""
+    statement, exact = setting.statement, Exact(setting, case)
+    claim = statement.claim
+    try:
+        left, right = exact.under(at, claim.left), exact.under(at, claim.right)
+        if not _fails(left, claim.sign, right) or not _meets_assumptions(setting, exact):
+            return None
+    except ExactropyError:
+        return None
+    return Counterexample(setting, case, at, left, right)
+
+
+def _fails(left: Value, sign: str, right: Value) -> bool:
+    """Only a strict claim can fail at a tie, so only there is the costly zero test called for."""
+    if sign in ("=", "<=", ">=") and left.enclosure(_BITS).overlaps(right.enclosure(_BITS)):
+        if left.rational is None or right.rational is None:
+            return False
+    return not COMPARISONS[sign](left, right)
+
+
+def _meets_assumptions(setting: Setting, exact: Exact) -> bool:
+    statement, case = setting.statement, exact.case
+    solved = [s.assumption for s in setting.solutions if isinstance(s.unknown, Entry)]
+    for assumption in statement.assumptions:
+        for _, sides in exact.sides(assumption.comparison):
+            left, right = sides()
+            # An equation that gave an unknown its value holds by algebra wherever it is defined.
+            if assumption in solved and left.enclosure(_BITS).overlaps(right.enclosure(_BITS)):
+                continue
+            if not COMPARISONS[assumption.comparison.sign](left, right):
+                return False
+    return all(
+        sum(table.values()) == 1 and min(table.values()) >= 0 for table in case.tables.values()
+    ) and all(
+        made_independent(case.tables[rule.law], list(statement.laws[rule.law]), rule)
+        == case.tables[rule.law]
+        for rule in statement.independences
+    )

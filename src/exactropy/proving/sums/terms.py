@@ -1,0 +1,115 @@
+"""Terms: trees in which every index, alphabet and base is explicit.
+
+A term is built from the nodes below and from `Number`, `Neg`, `Add`, `Mul`, `Div`, `Power`, `Log`,
+the names `e` and `pi`, and calls of elementary or unknown functions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from exactropy.errors import Undecided
+from exactropy.syntax.build import E
+from exactropy.syntax.tree import Log, Node
+
+
+class Unreadable(Undecided):
+    """The formula lies outside the language of these provers."""
+
+
+@dataclass(frozen=True)
+class Index(Node):
+    """An outcome in `alphabet`, and as a number its value. Bound indices have a `serial`."""
+
+    name: str
+    alphabet: str
+    serial: str = ""
+
+
+class Family(NamedTuple):
+    """The shape of `f_j(x_i)`: a head, how many of its indices are subscripts, and for each index
+    the letter that carries it, if any. A real variable is a family with no indices."""
+
+    head: str
+    subscripts: int = 0
+    carriers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry(Node):
+    """An unknown real number."""
+
+    family: Family
+    indices: tuple[Index, ...] = ()
+
+
+@dataclass(frozen=True)
+class Slot(Node):
+    """The event that `variable` takes the outcome `index`.
+
+    With a `sample` the outcome is an observation, such as `x_i` or `1`, so that a sum over the
+    index does not run through the alphabet.
+    """
+
+    variable: str
+    index: Index | None
+    sample: str = ""
+
+
+@dataclass(frozen=True)
+class Mass(Node):
+    """The probability of `slots` given `given`, under the joint distribution called `law`."""
+
+    law: str
+    slots: tuple[Slot, ...]
+    given: tuple[Slot, ...] = ()
+
+
+@dataclass(frozen=True)
+class Size(Node):
+    """The number of outcomes in an alphabet."""
+
+    alphabet: str
+
+
+@dataclass(frozen=True)
+class Comparison(Node):
+    """`left sign right`, with a sign among = != < <= > >=. As a number it is 1 or 0."""
+
+    left: Node
+    sign: str
+    right: Node
+
+
+@dataclass(frozen=True)
+class Total(Node):
+    """The "sum" or "prod" of `body` over the values of `indices` that meet the `conditions`."""
+
+    indices: tuple[Index, ...]
+    body: Node
+    conditions: tuple[Comparison, ...] = ()
+    operator: str = "sum"
+
+
+def variable(name: str) -> Entry:
+    return Entry(Family(name))
+
+
+def ln(argument: Node) -> Node:
+    return Log(argument, E)
+
+
+def summed(indices: Iterable[Index], body: Node) -> Node:
+    bound = tuple(indices)
+    return Total(bound, body) if bound else body
+
+
+def free_indices(term: Node) -> list[Index]:
+    """The indices that no sum in `term` binds, in reading order."""
+    if isinstance(term, Index):
+        return [term]
+    bound = term.indices if isinstance(term, Total) else ()
+    found = (index for child in term.children() for index in free_indices(child))
+    return [index for index in dict.fromkeys(found) if index not in bound]
