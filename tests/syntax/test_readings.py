@@ -2,6 +2,8 @@ import pytest
 
 from exactropy.errors import ParseError
 from exactropy.syntax.parser import parse, readings
+from exactropy.syntax.print_latex import to_latex
+from exactropy.syntax.print_text import to_text
 
 
 @pytest.mark.parametrize(
@@ -63,3 +65,12 @@ def test_with_no_usual_reading_parse_refuses_and_readings_gives_both(latex):
 def test_an_integral_with_no_differential_ends_with_its_term():
     first, second = parse(r"\int f - \int g \, dx").terms
     assert (first.body, first.variable, second.operand.variable) == (parse("f"), None, parse("x"))
+
+
+@pytest.mark.parametrize(
+    "limit", ["lim_{x -> 0^+} x", "lim_{x -> 0+} x", r"\lim_{x \to 0^+} x", r"\lim_{x \to 0^{+}} x"]
+)
+def test_a_one_sided_limit_keeps_its_side_when_printed(limit):
+    tree = parse(limit)
+    assert tree.below.operands[1].exponent.text == "+"
+    assert parse(to_text(tree)) == parse(to_latex(tree)) == tree

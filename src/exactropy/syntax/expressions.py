@@ -208,6 +208,8 @@ class Expressions(Cursor):
 
     def postfix(self, node: Node, name: str) -> Node | None:
         """`node` with what is attached to it. Only what has a `name` can take arguments."""
+        if side := self.side_of_limit():
+            return Power(node, side)
         if self.accept("_"):
             return notation.from_subscript(node, self.script())
         if self.accept("^"):
@@ -227,6 +229,20 @@ class Expressions(Cursor):
         if name and self.symbol in ("(", "["):
             return notation.from_call(self.application(node))
         return None
+
+    def side_of_limit(self) -> Name | None:
+        """The sign in `x -> 0^+`, `x -> 0^{+}` or `x -> 0+`, where the script of a limit ends."""
+        if self.symbol not in ("^", "+", "-"):
+            return None
+        length = 1 if self.symbol != "^" else 4 if self.peek().text == OPEN_GROUP else 2
+        sign = self.peek(length // 2).text
+        if sign not in ("+", "-") or self.peek(length).text != CLOSE_GROUP:
+            return None
+        if all(self.peek(-back).text != "->" for back in range(2, 12)):
+            return None
+        for _ in range(length):
+            self.advance()
+        return Name(sign)
 
     def at_upper_index(self) -> bool:
         """`x^{(i)}` is the i-th x, and `x^{(t+1)}` may be."""
