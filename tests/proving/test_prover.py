@@ -1,4 +1,4 @@
-"""Verdicts on known claims, and on random ones against the evaluator, which shares no code."""
+"""Verdicts on known claims, and on random ones against the evaluator, which reads claims its own way."""
 
 import random
 from collections import Counter
@@ -8,7 +8,8 @@ from itertools import product
 import pytest
 
 import exactropy as ex
-from exactropy.proving.prover import decide
+from exactropy.proving.linear.engine import decide
+from exactropy.syntax.build import TWO
 from exactropy.syntax.parser import parse
 
 ZHANG_YEUNG = "2*I(C;D) <= I(A;B) + I(A;C,D) + 3*I(C;D|A) + I(C;D|B)"
@@ -67,6 +68,11 @@ def decided(statement):
     return ex.prove(claim, given)
 
 
+def quick_linear_status(statement):
+    claim, *given = map(parse, statement.split(" given "))
+    return decide(claim, given, TWO, thorough=False).status
+
+
 @pytest.mark.parametrize(("true", "false"), NEIGHBOURS)
 def test_a_true_claim_is_proved_and_its_false_neighbour_refuted(true, false):
     for statement, verdict in ((true, "proved"), (false, "refuted")):
@@ -78,6 +84,10 @@ def test_a_true_claim_is_proved_and_its_false_neighbour_refuted(true, false):
 def test_a_proof_names_only_the_assumptions_that_it_needs():
     decision = ex.prove("I(X;Z) <= I(X;Y)", ["U ⊥ V", "X -> Y -> Z", "H(U) <= 1"])
     assert decision.used == ["X -> Y -> Z"]
+
+
+def test_a_claim_that_is_not_linear_goes_to_the_analytic_engine():
+    assert ex.verify(ex.prove("KL(p||q) >= 0")).verdict == "proved"
 
 
 def test_a_constant_is_in_the_unit_of_the_base():
@@ -117,8 +127,7 @@ def test_an_assumption_that_is_not_understood_blocks_refutation_but_not_proof():
     ],
 )
 def test_a_particular_function_or_index_is_not_refuted_as_if_it_were_arbitrary(statement):
-    claim, *given = map(parse, statement.split(" given "))
-    assert decide(claim, given, thorough=False).status != "refuted"
+    assert quick_linear_status(statement) != "refuted"
 
 
 @pytest.mark.parametrize(
@@ -129,8 +138,7 @@ def test_a_particular_function_or_index_is_not_refuted_as_if_it_were_arbitrary(s
     ],
 )
 def test_a_function_is_not_assumed_where_it_was_not_stated(statement):
-    claim, *given = map(parse, statement.split(" given "))
-    assert decide(claim, given, thorough=False).status != "proved"
+    assert quick_linear_status(statement) != "proved"
 
 
 def test_what_is_left_is_said_not_to_follow_from_shannons_inequalities():

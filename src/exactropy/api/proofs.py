@@ -112,17 +112,21 @@ class Verification(Answer):
         return self.valid
 
     def summary(self, digits: int = DEFAULT_DIGITS) -> Derivation:
-        verdict, claim, given, base, fault = self._finding
+        verdict, claim, given, base, provided, fault = self._finding
         if fault is not None:
             return Derivation((_INVALID(fault),))
-        return Derivation((_VALID[verdict](claim), *map(_ASSUMING, given), _BASE(base)))
+        return Derivation(
+            (_VALID[verdict](claim), *map(_ASSUMING, [*given, *provided]), _BASE(base))
+        )
 
     def derivation(self, digits: int = DEFAULT_DIGITS) -> Derivation:
         return self.summary()
 
     def to_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
         keys = ("valid", "verdict", "claim", "given", "fault")
-        return {key: getattr(self, key) for key in keys} | {"base": to_text(self._finding.base)}
+        base, provided = self._finding.base, self._finding.provided
+        setting = {"base": to_text(base), "provided": list(map(to_text, provided))}
+        return {key: getattr(self, key) for key in keys} | setting
 
 
 def prove(claim: str, given: str | Iterable[str] = (), *, base: Base | ValueLike = 2) -> Decision:

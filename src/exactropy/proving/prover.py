@@ -28,11 +28,33 @@ def decide(
     for statement in (claim, *given):
         _require_statement(statement)
     try:
-        return decide_statement(read_statement(claim, given, base), thorough)
+        linear = read_statement(claim, given, base)
     except NotLinear as fault:
-        if fault.hint:
-            raise
-        return Verdict("unknown", _NO_METHOD(fault.cause))
+        return _unless_malformed(_analytic(claim, given, base, thorough), fault)
+    if not linear.unread:
+        return decide_statement(linear, thorough)
+    # An assumption that is not linear may mean something to the other engine.
+    verdict = decide_statement(linear, thorough=False)
+    if verdict.status == "proved":
+        return verdict
+    other = _analytic(claim, given, base, thorough)
+    if other and other.status != "unknown":
+        return other
+    return decide_statement(linear, thorough) if thorough else verdict
+
+
+def _analytic(claim: Node, given: Sequence[Node], base: Node, thorough: bool) -> Verdict | None:
+    from exactropy.proving.analytic import engine
+
+    return engine.decide(claim, given, base, thorough)
+
+
+def _unless_malformed(verdict: Verdict | None, fault: NotLinear) -> Verdict:
+    """Where nothing was decided, a fault with a known remedy is the user's to mend."""
+    verdict = verdict or Verdict("unknown", _NO_METHOD(fault.cause))
+    if verdict.status == "unknown" and fault.hint:
+        raise fault
+    return verdict
 
 
 def _require_statement(node: Node) -> None:
