@@ -202,6 +202,7 @@ def test_a_large_problem_has_a_short_derivation():
         ([DIE, "Var[x] = 2"], {}, "while the mean is free"),
         ([DIE, "E[x] != 2"], {}, "compares two quantities"),
         ([DIE, "E[y] = 2"], {}, "y is not defined"),
+        ([DIE, "E[x] = mean_x"], {}, "mean_x is not defined"),
         ([DIE, "E[x] = oo"], {}, "must be a finite number"),
         ([DIE, "x in 1..2"], {}, "two ranges"),
         ([DIE], {"prior": [0.5, 0.5]}, "2 entries for 6 outcomes"),
@@ -244,3 +245,8 @@ def test_a_probability_that_is_given_stays_exact_among_others_with_no_closed_for
     result = ex.maxent("x in 1..40", "E[x] = 10", "P(x <= 2) = 1/4", "P(x = 1) = 1/8")
     assert exact(result)[:3] == ["1/8", "1/8", None]
     assert result.digits(2)[0] == "0.12"
+
+
+@pytest.mark.parametrize("statements", [["x in [0,oo)", "E[x] = 2"], [DIE, "E[x] = mu"]])
+def test_infinite_ranges_and_symbolic_targets_go_to_the_general_solver(statements):
+    assert "lambda_1" in ex.maxent(*statements).derivation().text()

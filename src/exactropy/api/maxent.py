@@ -10,9 +10,14 @@ from exactropy.api.evaluation import BaseLike, Given, scope, thing_of
 from exactropy.api.files import Matrix, file_statement, read_matrix
 from exactropy.api.maxent_solution import MaximumEntropy
 from exactropy.distributions.finite import Distribution
-from exactropy.errors import InputError
+from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.maxent import given_law, read_problem, tabulated_problem
+from exactropy.evaluation.maxent import (
+    given_law,
+    has_symbolic_target,
+    read_problem,
+    tabulated_problem,
+)
 from exactropy.evaluation.supports import is_finite, split_domains
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Items, Name, Node, Relation
@@ -63,9 +68,26 @@ def maxent(
     if not domains:
         raise InputError("the outcomes are not given", hint="Give a range, such as x in {1,2,3}.")
     if all(is_finite(domain, evaluator) for domain in domains):
-        problem = read_problem(domains, constraints, _prior(prior, evaluator), evaluator)
-        return MaximumEntropy(problem, evaluator.base)
-    raise InputError("this range is not finite", domains[0].span)
+        try:
+            problem = read_problem(domains, constraints, _prior(prior, evaluator), evaluator)
+        except UnknownName:
+            if not has_symbolic_target(constraints, evaluator):
+                raise
+        else:
+            return MaximumEntropy(problem, evaluator.base)
+    return _in_general(domains, constraints, prior, evaluator)
+
+
+def _in_general(
+    domains: list[Relation], constraints: list[Node], prior: Any, evaluator: Evaluator
+) -> Any:
+    """On an infinite or symbolic range, or with symbolic targets. This loads SymPy."""
+    from exactropy.api.maxent_infinite import solve
+
+    if not isinstance(prior, str | None):
+        hint = 'Such as "Exponential(1)" or "exp(-x)".'
+        raise InputError("on an infinite or symbolic range the prior is a formula", hint=hint)
+    return solve(domains, constraints, None if prior is None else parse(prior), evaluator)
 
 
 def _parsed(texts: Iterable[Texts]) -> list[Node]:

@@ -53,6 +53,7 @@ def command(
     exactropy maxent --over "x in 1..6" "E[x] >= 4" "P(x = 6) <= 1/5" --digits 50
     exactropy maxent --over "x in 0..1" --over "y in 1..3" "x ~ (1/3,2/3)" "E[x*y] = 3/2"
     exactropy maxent --over "x in [0,oo)" "E[x] = 2"
+    exactropy maxent --over "x in X" "E[f_j(x)] = tau_j, j = 1..k" --steps
     exactropy maxent --samples days.csv --predict play "play = yes" "wind * (play = yes)"
     """
     from exactropy.api.conditional import conditional_maxent

@@ -15,6 +15,7 @@ from exactropy.evaluation.features import evaluate_feature
 from exactropy.evaluation.moments import SIGNS, comparisons, operator_name, read_moments
 from exactropy.evaluation.supports import Support, entry_tree, label, read_support
 from exactropy.evaluation.things import Array
+from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.field import scalar
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import ZERO, Value
@@ -24,6 +25,7 @@ from exactropy.optimize.moment import Moment
 from exactropy.optimize.progress import report
 from exactropy.syntax.build import call, relate
 from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tokens import GREEK
 from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation, Subscript
 
 _X = Name("x")
@@ -50,6 +52,19 @@ def read_problem(
             target = _finite(evaluator.value(evaluator.resolved(moment.target)), "the target")
         constraints.append(Constraint(moment, feature, target))
     return Problem(support.variables, tuple(domains), support.outcomes, tuple(constraints), prior)
+
+
+def has_symbolic_target(statements: Sequence[Node], evaluator: Evaluator) -> bool:
+    """Whether a mean is to equal a letter with no value. A longer word is more likely a slip."""
+    links = (link for s in statements for link in comparisons(s) if link.signs != ("~",))
+    sides = (side for link in links for side in link.operands)
+    targets = (side for side in sides if not any(map(operator_name, side.walk())))
+    return any(
+        (len(name.text) == 1 or name.text in GREEK.values()) and name.text not in CONSTANTS
+        for target in targets
+        for name in target.walk()
+        if isinstance(name, Name) and not evaluator.is_defined(name)
+    )
 
 
 def _cells(link: Relation, support: Support, evaluator: Evaluator) -> Iterator[Node]:

@@ -76,18 +76,23 @@ def equated(start: Node, *values: Node) -> Chain:
 
 def evaluated(name: Node, value: Value, digits: int, unit: str | None = None) -> Chain:
     """`name = closed form ≈ digits`, with whichever of the two can be given."""
-    exact, rounded = short_form(value), decimal(value, digits)
+    exact = short_form(value)
     steps = [Step("=", exact)] if exact else []
-    if isinstance(rounded, Phrase):
-        steps += [] if exact else [Step("≈", ZERO, rounded)] * value.enclosure(64).contains(0)
-    elif not isinstance(exact, Number):
-        is_exact = value.rational is not None and value == Value(value.digits(digits))
-        steps.append(
-            Step("=", _terminating(value.rational) or rounded) if is_exact else Step("≈", rounded)
-        )
+    is_whole = value.rational is not None and value.rational.q == 1
+    if not (value.is_symbolic or (exact and is_whole)):
+        steps += _in_digits(value, digits)
     if unit and steps:
         steps.append(Step((last := steps.pop()).sign, Quantity(last.tree, unit), last.reason))
     return Chain(name, tuple(steps))
+
+
+def _in_digits(value: Value, digits: int) -> list[Step]:
+    rounded = decimal(value, digits)
+    if isinstance(rounded, Phrase):
+        return [Step("≈", ZERO, rounded)] * bool(value.enclosure(64).contains(0))
+    if value.rational is not None and value == Value(value.digits(digits)):
+        return [Step("=", _terminating(value.rational) or rounded)]
+    return [Step("≈", rounded)]
 
 
 def ends(items: Sequence[T], most: int = MOST_ROWS) -> list[T | None]:

@@ -41,6 +41,7 @@ _MINIMISE = Phrase(
 )
 _SUBJECT_TO, _FULL_STOP = Phrase("{0}, subject to", "{0}，约束为"), Phrase("{0}.", "{0}。")
 _ONE_OUTCOME = Phrase("One outcome is left, and it is certain.", "只剩一个结果，其概率为 1。")
+_SUMS_ON_THE_FACE = Phrase("Sums now run over the remaining outcomes.", "以下只对剩余的结果求和。")
 _FEATURES = Phrase("Name the features:", "记各特征为：")
 _INDEXED = Phrase(
     "Write constraint {0} as the mean of a feature {1}, with the target {2}.",
@@ -148,6 +149,8 @@ def derivation(maximum: Maximum, base: Base, digits: int) -> Iterator[Block]:
         yield _ONE_OUTCOME
     else:
         yield from redundancies(maximum)
+        if not formulas.explicit and len(maximum.support) < len(maximum.problem.outcomes):
+            yield _SUMS_ON_THE_FACE
         yield from _exponential_form(formulas)
         yield from _multipliers(maximum, formulas, digits)
         yield _ANSWER(_CONCAVE if maximum.problem.prior is None else _CONVEX)
@@ -215,11 +218,9 @@ def _polynomial(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[B
     unit = maximum.problem.centred[j].unit
     classes, _ = replace(family, rows=([unit.sign() * g for g in family.rows[0]],)).lumped()
     lattice = lattice_of(classes)
-    if (
-        lattice is None
-        or (polynomial := polynomial_equation(classes, lattice)).degree() > LARGEST_DEGREE
-    ):
+    if lattice is None or lattice.reach > LARGEST_DEGREE:
         return
+    polynomial = polynomial_equation(classes, lattice)
     t, spacing = formulas.letter("t", "u"), lattice.basis[0][0] / abs(unit)
     yield _POLYNOMIAL(relate(t, "=", exponential(multiply([plain(spacing), multiplier(j + 1)]))))
     yield equated(polynomial_tree(polynomial, t), ZERO)
