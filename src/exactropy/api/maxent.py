@@ -20,7 +20,7 @@ from exactropy.evaluation.maxent import (
 )
 from exactropy.evaluation.supports import is_finite, split_domains
 from exactropy.syntax.parser import parse
-from exactropy.syntax.tree import Items, Name, Node, Relation
+from exactropy.syntax.tree import Items, Name, Node, Range, Relation
 
 Texts = str | Iterable[str]
 
@@ -71,7 +71,8 @@ def maxent(
         try:
             problem = read_problem(domains, constraints, _prior(prior, evaluator), evaluator)
         except UnknownName:
-            if not has_symbolic_target(constraints, evaluator):
+            is_one_range = len(domains) == 1 and isinstance(domains[0].operands[1], Range)
+            if not (is_one_range and has_symbolic_target(constraints, evaluator)):
                 raise
         else:
             return MaximumEntropy(problem, evaluator.base)
