@@ -10,7 +10,8 @@ from sympy import Expr
 
 from exactropy.errors import Undecided
 from exactropy.exact.base import Base
-from exactropy.exact.simplification import simplified
+from exactropy.exact.held import build
+from exactropy.exact.simplification import simplified, split_logs
 from exactropy.exact.sympy_trees import tree_of
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous.escape import Escape
@@ -89,10 +90,9 @@ def statement(domain: Node, constraints: list[Node], prior: Node | None) -> Phra
 
 def general_form(problem: Problem, active: list[int]) -> GeneralForm:
     """The derivation of the exponential family for the constraints that have a multiplier."""
-    pieces, step = problem.pieces, int(problem.is_discrete)
-    is_whole = all(b.low - a.high == step for a, b in zip(pieces, pieces[1:], strict=False))
-    extent = (pieces[0].low, pieces[-1].high) if is_whole else ()
-    domain = Domain(SUM if problem.is_discrete else INTEGRAL, sympy.Symbol(problem.x.name), *extent)
+    domain = Domain(
+        SUM if problem.is_discrete else INTEGRAL, sympy.Symbol(problem.x.name), *problem.ends
+    )
     terms = [Term(problem.constraints[j].moment, j + 1) for j in active]
     return GeneralForm(domain, terms, None if problem.prior is None else tree_of(problem.prior))
 
@@ -112,25 +112,25 @@ def entropy(problem: Problem, fit: Fit) -> Value:
 
 def density(problem: Problem, fit: Fit) -> Expr:
     """With a symbol for each multiplier, and for Z, unless all have closed forms."""
-    weights, divisor = symbols_for(list(fit.multipliers)), sympy.Symbol("Z", positive=True)
+    weights, log_z = symbols_for(list(fit.multipliers)), sympy.log(sympy.Symbol("Z", positive=True))
     if fit.dual.form.is_closed:
         weights = {j: multiplier.to_sympy() for j, multiplier in fit.multipliers.items()}
-        divisor = simplified(sympy.exp(simplified(log_partition(problem, fit).to_sympy())))
-    factors = (sympy.exp(m * problem.constraints[j].feature) for j, m in weights.items())
-    shape = sympy.Mul(*factors).replace(
-        lambda part: (
-            isinstance(part, sympy.exp)
-            and isinstance(part.exp.as_independent(problem.x)[1], sympy.log)
-        ),
-        lambda part: (
-            part.exp.as_independent(problem.x)[1].args[0] ** part.exp.as_independent(problem.x)[0]
-        ),
-    )
-    return (
-        (1 if problem.prior is None else problem.prior)
-        * sympy.powsimp(shape, combine="exp")
-        / divisor
-    )
+        log_z = split_logs(log_partition(problem, fit).to_sympy())
+    exponent = sympy.Add(*(m * problem.constraints[j].feature for j, m in weights.items()))
+    return _exponential(exponent - log_z) * (1 if problem.prior is None else problem.prior)
+
+
+def _exponential(logarithm: Expr) -> Expr:
+    """With powers and gamma functions in place of the exponentials of their logarithms."""
+    powers: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(sympy.expand_mul(logarithm)):
+        match [f for f in sympy.Mul.make_args(term) if isinstance(f, sympy.log | sympy.loggamma)]:
+            case [log]:
+                base = log.args[0] if isinstance(log, sympy.log) else build("gamma", log.args)
+                powers[base] = powers.get(base, 0) + term / log
+            case _:
+                powers[sympy.E] = powers.get(sympy.E, 0) + term
+    return sympy.Mul(*(build("Pow", [base, simplified(power)]) for base, power in powers.items()))
 
 
 def reason(outcome: Outcome) -> Iterator[Phrase]:

@@ -30,7 +30,10 @@ def extremes(formula: Expr, x: Expr, piece: Piece, is_discrete: bool) -> list[Ex
         places = [whole(place) for place in places for whole in (sympy.floor, sympy.ceiling)]
         places += [end.place for end in ends if end.place.is_finite]
         ends = [end for end in ends if end.place.is_infinite]
-    found = [Extreme(place, formula.xreplace({x: place})) for place in dict.fromkeys(places)]
+    found = [
+        Extreme(place, sympy.expand(formula.xreplace({x: place})))
+        for place in dict.fromkeys(places)
+    ]
     return found + [Extreme(end, _limit(formula, x, end)) for end in ends]
 
 

@@ -11,7 +11,6 @@ import sympy
 from flint import arb
 from sympy import Expr
 
-from exactropy.errors import ExactropyError
 from exactropy.exact.analysis.integrals import integral, series
 from exactropy.exact.balls import precision
 from exactropy.exact.simplification import simplified, substituted
@@ -34,6 +33,8 @@ from exactropy.optimize.lagrange.numeric import Estimate
 from exactropy.optimize.lagrange.program import smoothness
 from exactropy.optimize.lagrange.signs import Condition, Signs
 from exactropy.optimize.newton import Vector, minimize
+
+Dual = ClosedDual | IntegratedDual
 
 _LARGEST_SOLVED = 150
 _FIRST_BITS = 128
@@ -134,11 +135,8 @@ def by_newton(
     if kernel and not kernel.log_mass.has(GaussSum, PowerSum):
         near = dict(zip(symbols.values(), root.enclosure(2 * _FIRST_BITS), strict=True))
         guess = Estimate(near, frozenset()).plain_fractions()
-        try:
-            if fit := accept(problem, symbols, kernel, guess):
-                return fit
-        except ExactropyError:
-            pass
+        if fit := accept(problem, symbols, kernel, guess):
+            return fit
     multipliers = {j: Value.enclosed(partial(_coordinate, root, k)) for k, j in enumerate(symbols)}
     value = Value.enclosed(partial(_least_value, dual, root))
     return Fit(multipliers, value, partial(_certified_mean, problem, symbols, root), kernel)
@@ -154,19 +152,18 @@ def _most_bits(problem: Problem) -> int:
     """Targets that are huge, tiny or close to an edge need digits in proportion to their length."""
     parts = [c.target for c in problem.constraints] + [p.high for p in problem.pieces]
     numbers = sympy.Tuple(*parts, problem.pieces[0].low).atoms(sympy.Rational)
-    return 2 * _FIRST_BITS + 24 * max([0, *(max(abs(n.p), n.q).bit_length() for n in numbers)])
+    return 2 * _FIRST_BITS + 40 * max([0, *(max(abs(n.p), n.q).bit_length() for n in numbers)])
 
 
-def _root(dual: ClosedDual | IntegratedDual, x: Vector, most: int, deadline: float) -> Root | None:
+def _root(dual: Dual, x: Vector, most: int, deadline: float) -> Root | None:
     bits = _FIRST_BITS
     while bits <= most and time.monotonic() < deadline:
         with precision(bits):
             # The start of a quadrature comes from a grid, and is often close enough as it is.
-            if isinstance(dual, IntegratedDual) and (root := certify(dual, x)):
-                return root
-            x = minimize(dual, x)
-            if root := certify(dual, x):
-                return root
+            root = certify(dual, x) if isinstance(dual, IntegratedDual) else None
+            root = root or certify(dual, x := minimize(dual, x))
+        if root:
+            return root
         bits *= 2
     return None
 
@@ -175,7 +172,7 @@ def _coordinate(root: Root, k: int, bits: int) -> arb:
     return root.enclosure(bits)[k]
 
 
-def _least_value(dual: ClosedDual | IntegratedDual, root: Root, bits: int) -> arb:
+def _least_value(dual: Dual, root: Root, bits: int) -> arb:
     return dual.value(root.enclosure(bits))
 
 

@@ -68,7 +68,7 @@ def _on_piece(exponent: Expr, x: Expr, low: Expr, high: Expr, is_discrete: bool)
 def _substitutions(
     exponent: Expr, x: Expr, low: Expr, high: Expr, is_discrete: bool
 ) -> Iterator[tuple[Expr, Expr, Expr, Expr]]:
-    """The exponent in the distance from a finite end, as it stands, and in ln(x)."""
+    """The exponent in the distance from a finite end, as it stands, folded at 0, and in ln(x)."""
     if low.is_finite or high.is_finite:
         y = Parameter(
             "y", (0, high - low, is_discrete, is_discrete and bool((high - low).is_finite))
@@ -81,6 +81,9 @@ def _substitutions(
         )
     y = Parameter("y", (low, high))
     yield y, exponent.xreplace({x: y}), low, high
+    if (low, high) == (-oo, oo) and exponent.xreplace({x: -x}) == exponent and not is_discrete:
+        y = Parameter("y", (0, oo))
+        yield y, exponent.xreplace({x: y}) + log(2), sympy.S.Zero, oo
     if low.is_finite and is_nonnegative(low) and not is_discrete:
         y = Parameter("y")
         yield y, exponent.xreplace({x: exp(y)}) + y, log(low) if low != 0 else -oo, log(high)
@@ -111,7 +114,9 @@ def _gaussian(form: _Form) -> Kernel | None:
     whole = (log(sympy.pi) - log(a)) / 2 + b**2 / (4 * a)
     if form.low == -oo:
         return _where(whole, a)
-    return _where(whole + log(sympy.erfc((2 * a * form.low - b) / (2 * sympy.sqrt(a))) / 2), a)
+    # SymPy would write erfc(-z) as 2 - erfc(z), which cancels to nothing far out in the tail.
+    beyond = sympy.erfc((2 * a * form.low - b) / (2 * sympy.sqrt(a)), evaluate=False)
+    return _where(whole + log(beyond, evaluate=False) - log(2), a)
 
 
 def _gamma(form: _Form) -> Kernel | None:

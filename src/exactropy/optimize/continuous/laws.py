@@ -21,18 +21,14 @@ class Named(NamedTuple):
 
 
 def name_of(problem: Problem, fit: Fit) -> Named | None:
-    x, pieces = problem.x, problem.pieces
+    x = problem.x
     found: dict[Expr, list[Value]] = {}
     for j, multiplier in fit.multipliers.items():
         for atom, weight in terms_of(problem.constraints[j].feature, x).items():
             found.setdefault(atom, []).append(multiplier * Value(weight))
     c = {atom: total(weights) for atom, weights in found.items() if atom != 1}
-    is_whole = all(
-        b.low - a.high == int(problem.is_discrete) for a, b in zip(pieces, pieces[1:], strict=False)
-    )
-    if problem.prior is not None or not is_whole:
+    if problem.prior is not None or not (ends := problem.ends):
         return None
-    ends = pieces[0].low, pieces[-1].high
     if problem.is_discrete:
         is_geometric = ends == (1, oo) and c.keys() == {x}
         return Named("Geometric", (1 - exp(c[x]),)) if is_geometric else None

@@ -130,6 +130,36 @@ def _slopes(problem: Problem, piece: Piece, j: int, k: int) -> Iterator[Expr]:
     return (slope for slope in slopes if slope.is_real)
 
 
+def squares(problem: Problem) -> Iterator[Weights]:
+    """For the first few moments: the squares of their orthogonal polynomials, times what is
+    nonnegative on the support. If there is an obstacle, then on an interval it is one of these."""
+    x, (piece, *others) = problem.x, problem.pieces
+    size = len(piece.features)
+    if others or size < 3 or not all(feature.is_polynomial(x) for feature in piece.features):
+        return
+    polynomials = [sympy.Poly(feature, x) for feature in (1, *piece.features)]
+    basis = sympy.Matrix([[p.nth(k) for p in polynomials] for k in range(size + 1)])
+    if max(p.degree() for p in polynomials) != size or basis.det() == 0:
+        return
+    inverse = basis.inv()
+    means = sympy.Matrix([1, *(constraint.target for constraint in problem.constraints)])
+
+    def weights(formula: Expr) -> sympy.Matrix:
+        return inverse * sympy.Matrix([sympy.Poly(formula, x).nth(k) for k in range(size + 1)])
+
+    walls = [wall for wall in (x - piece.low, piece.high - x) if wall.is_finite]
+    for wall in dict.fromkeys([sympy.S.One, *walls, sympy.Mul(*walls)]):
+        found: list[tuple[Expr, Expr]] = []
+        for degree in range((size - sympy.degree(wall, x)) // 2 + 1):
+            shares = (q * means.dot(weights(wall * q * x**degree)) / norm for q, norm in found)
+            polynomial = x**degree - sympy.Add(*shares)
+            square = weights(wall * polynomial**2)
+            found.append((polynomial, means.dot(square)))
+            if Value(found[-1][1]) <= 0:
+                yield dict(enumerate(square[1:]))
+                break
+
+
 def by_cutting_planes(problem: Problem) -> Obstacle | None:
     """Separate the targets from the features' values at a few points, by an exact linear program,
     and add the points where the separating combination is too low, until there are none."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import sympy
 from sympy import Expr, oo
 
+from exactropy.exact.caching import cached_property
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.analysis.pieces import hazards, kinks, piece, real_roots
 from exactropy.exact.parameters import Parameter
@@ -68,6 +69,22 @@ class Problem:
         parts = [part for p in self.pieces for part in (p.low, p.high, p.log_prior, *p.features)]
         whole = sympy.Tuple(*parts, *(constraint.target for constraint in self.constraints))
         return bool(whole.free_symbols - {self.x})
+
+    @property
+    def ends(self) -> tuple[Expr, ...]:
+        """The two ends of the support; none if it has gaps."""
+        gaps = {b.low - a.high for a, b in pairwise(self.pieces)} - {int(self.is_discrete)}
+        return () if gaps else (self.pieces[0].low, self.pieces[-1].high)
+
+    def narrowed(self, ranges: Mapping[Expr, Expr]) -> Problem:
+        """With other symbols, of smaller ranges, for its parameters."""
+        constraints = (
+            Constraint(moment, feature.xreplace(ranges), target.xreplace(ranges))
+            for moment, feature, target in self.constraints
+        )
+        pieces = (Piece(*sympy.Tuple(*part).xreplace(ranges)) for part in self.pieces)
+        prior = None if self.prior is None else self.prior.xreplace(ranges)
+        return replace(self, constraints=tuple(constraints), pieces=tuple(pieces), prior=prior)
 
     @cached_property
     def _coordinates(self) -> sympy.Matrix:

@@ -17,6 +17,7 @@ import sympy
 from sympy import Expr
 
 from exactropy.errors import Undecided, Undefined
+from exactropy.exact.parameters import Interval, Parameter, interval_of
 from exactropy.exact.simplification import simplified
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous import grid, obstacles
@@ -25,7 +26,7 @@ from exactropy.optimize.continuous.fits import Fit, by_algebra, by_newton, symbo
 from exactropy.optimize.continuous.kernels import Kernel, log_partition
 from exactropy.optimize.continuous.obstacles import Obstacle
 from exactropy.optimize.continuous.problem import Problem
-from exactropy.optimize.lagrange.signs import NONNEGATIVE, Condition, Signs
+from exactropy.optimize.lagrange.signs import NONNEGATIVE, POSITIVE, Condition, Signs
 
 Verdict = Literal["solved", "unattained", "unbounded", "infeasible", "unknown"]
 
@@ -49,7 +50,27 @@ class Outcome:
 
 
 def maximise(problem: Problem) -> Outcome:
-    return _maximise(problem, time.monotonic() + SECONDS)
+    deadline = time.monotonic() + SECONDS
+    outcome = _maximise(problem, deadline)
+    conditions = outcome.fit.conditions if outcome.fit else ()
+    if ranges := dict(filter(None, map(_range_from, conditions))):
+        # Knowing that mu > 0, algebra can write ln(mu) for -ln(1/mu).
+        plainer = _maximise(problem.narrowed(ranges), deadline)
+        if plainer.fit:
+            stated = (*(c for c in conditions if _range_from(c)), *plainer.fit.conditions)
+            return replace(plainer, fit=replace(plainer.fit, conditions=stated))
+    return outcome
+
+
+def _range_from(condition: Condition) -> tuple[Expr, Expr] | None:
+    """A parameter with no range, and one with the range that a condition such as m > 1 gives it."""
+    formula, signs = condition
+    symbol, *others = formula.free_symbols
+    slope = formula.diff(symbol)
+    if others or signs != POSITIVE or not slope.is_number or interval_of(symbol) != Interval():
+        return None
+    end = sympy.expand(symbol - formula / slope)
+    return symbol, Parameter(symbol.name, (end, sympy.oo) if slope > 0 else (-sympy.oo, end))
 
 
 def _maximise(problem: Problem, deadline: float) -> Outcome:
@@ -64,7 +85,9 @@ def _maximise(problem: Problem, deadline: float) -> Outcome:
         is_free = not kept and not problem.relations(range(len(problem.constraints)))
         is_unbounded = is_free and never_normalises(problem, kept)
         return Outcome("unbounded" if is_unbounded else "unknown", problem, escapes=escapes)
-    if found := obstacles.first_obstacle(problem, obstacles.lines(problem)):
+    if found := obstacles.first_obstacle(
+        problem, chain(obstacles.lines(problem), obstacles.squares(problem))
+    ):
         return _obstructed(problem, found, deadline)
     if never_normalises(problem, kept):
         return _unbounded(problem, kept, escapes, deadline)
@@ -155,10 +178,10 @@ def _numeric_fits(problem: Problem, kept: Kept, deadline: float) -> Iterator[Fit
     )
     if near is not None:
         active = _independent(problem, [j for j in near if kept[j] == "=" or not near[j].is_zero()])
-        symbols = symbols_for(active)
-        start = [near[j] for j in active]
-        if fit := by_newton(problem, symbols, log_partition(problem, symbols), start, deadline):
-            yield fit
+        symbols, start = symbols_for(active), [near[j] for j in active]
+        for formula in dict.fromkeys([log_partition(problem, symbols), None]):
+            if fit := by_newton(problem, symbols, formula, start, deadline):
+                yield fit
 
 
 def _first(

@@ -106,7 +106,11 @@ class _Shape:
             base, exponent = factor.as_base_exp()
             if base == sympy.E:
                 base = exponent
-            elif self.varies(exponent) or not self.signs.of(base) <= NONNEGATIVE or (self.varies(base) and self.signs.of(exponent) != POSITIVE):
+            elif (
+                self.varies(exponent)
+                or not self.signs.of(base) <= NONNEGATIVE
+                or (self.varies(base) and self.signs.of(exponent) != POSITIVE)
+            ):
                 return False
             if not self.is_concave(base):
                 return False

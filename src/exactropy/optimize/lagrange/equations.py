@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, fmpq
 from sympy import Expr
 
 from exactropy.exact.analysis.programs import REAL, Functions, Program
@@ -50,7 +50,7 @@ class Equations:
         region: Sequence[Condition],
         parameters: Sequence[Expr] = (),
     ) -> None:
-        self.settings: Vector = []
+        self.settings: list[fmpq] = [fmpq(0)] * len(parameters)
         inputs = [*unknowns, *parameters]
         columns = {unknown: column for column, unknown in enumerate(unknowns)}
         slopes = {
@@ -72,9 +72,10 @@ class Equations:
 
     def run(self, program: Program, x: Vector) -> Vector:
         """A program in the same inputs. Outside the region its values are not finite."""
-        walls = zip(self._walls.real(*x, *self.settings), self._is_one_sided, strict=True)
+        x = [*x, *map(arb, self.settings)]
+        walls = zip(self._walls.real(*x), self._is_one_sided, strict=True)
         if all(level > 0 or (level < 0 and not is_one_sided) for level, is_one_sided in walls):
-            return program.run(self.functions, *x, *self.settings)
+            return program.run(self.functions, *x)
         return [arb.nan()] * len(program.outputs)
 
     def residual(self, x: Vector) -> Vector:

@@ -6,12 +6,12 @@ Each feature and target enters as an entry with no formula, and is written in on
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import sympy
 from sympy import Expr, Symbol
 
+from exactropy.exact.caching import cached_property
 from exactropy.optimize.lagrange import explanation
 from exactropy.optimize.lagrange.calculus import derivative
 from exactropy.optimize.lagrange.elimination import eliminate

@@ -22,6 +22,7 @@ from exactropy.optimize.lagrange.sums import (
     Entry,
     Total,
     is_generic,
+    masked,
     outermost,
 )
 from exactropy.syntax import tree
@@ -240,6 +241,7 @@ def _bindings(node: Node) -> Iterator[tuple[Node, tuple[Node, ...]]]:
 def formula(expression: Expr) -> Node:
     """An expression with entries and sums, as a tree. No bound index hides a free one."""
     expression = expression.replace(lambda part: part.is_Mul, _with_unit_inside)
+    expression = expression.replace(sympy.exp, _in_own_base)
     masks: dict[Expr, Expr] = {}
     trees: dict[Node, Node] = {}
     taken = {symbol.name for symbol in expression.free_symbols}
@@ -252,6 +254,14 @@ def formula(expression: Expr) -> Node:
     for delta in expression.atoms(sympy.KroneckerDelta):
         masks[delta] = sympy.Indexed("delta", *delta.args)
     return _multipliers_first(tree_of(expression.xreplace(masks)).substitute(trees))
+
+
+def _in_own_base(power: Expr) -> Expr:
+    """`2^a` for `exp(a ln(2))`."""
+    for factor in sympy.Mul.make_args(power):
+        if isinstance(factor, sympy.log) and factor.is_number:
+            return factor.args[0] ** (power / factor)
+    return sympy.exp(power)
 
 
 def _with_unit_inside(product: Expr) -> Expr:
@@ -289,7 +299,8 @@ def _total_tree(total: Total, taken: set[str]) -> Node:
     spare = _SPARE_POINTS if domain.letter.name in _SPARE_POINTS else _SPARE_INDICES
     names = [domain.letter.name, *spare, *(letter + "'" for letter in spare)]
     symbol = Symbol(next(name for name in names if name not in taken), real=True)
-    letter, summand = tree_of(symbol), formula(body.xreplace({index: symbol}))
+    (plain,), parts = masked(body.xreplace({index: symbol}))
+    letter, summand = tree_of(symbol), formula(sympy.powsimp(plain, combine="exp").xreplace(parts))
     extent = [formula(end) for end in domain.extent]
     if domain.is_continuous:
         return tree.Integral(summand, letter, *extent)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 import sympy
-from flint import arb, arb_mat
+from flint import arb, arb_mat, fmpq
 from sympy import Expr
 
 from exactropy.errors import Undecided
@@ -28,7 +28,7 @@ from exactropy.optimize.newton import Vector, find_zero
 
 _BITS = 192
 _STARTS = 24
-_SMOOTHINGS = (1e-1, 1e-2, 1e-4, 1e-8, 1e-16, 1e-24)
+_SMOOTHINGS = (1, 2, 4, 8, 16, 24)  # as decimal places
 _CONVERGED = 1e-20
 _PLAIN_DENOMINATOR = 10**12
 _SECONDS_FOR_CONCAVITY = 8
@@ -84,8 +84,8 @@ def estimates(program: Program, deadline: float) -> Iterator[Estimate]:
             return
         with precision(_BITS):
             x = _start(program, draws, attempt)
-            for amount in _SMOOTHINGS if program.inequalities else (0,):
-                system.settings = [arb(amount)]
+            for places in _SMOOTHINGS if program.inequalities else (0,):
+                system.settings = [fmpq(1, 10**places)]
                 x = find_zero(system, x)
                 if not (is_zero := all(abs(r) < _CONVERGED for r in system.residual(x))):
                     break

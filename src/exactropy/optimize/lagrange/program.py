@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import sympy
 from sympy import Expr
 
+from exactropy.exact.caching import cached_property
 from exactropy.errors import Undecided
 from exactropy.exact.held import HeldPower
 from exactropy.optimize.lagrange.calculus import derivative

@@ -48,9 +48,13 @@ class Signs:
         kept = []
         for factor in sympy.Mul.make_args(sympy.factor(plain).xreplace(parts)):
             signs, (base, power) = self.of(factor), factor.as_base_exp()
-            is_like_base = power.is_odd and (power > 0 or 0 not in condition.signs)
-            is_signed = signs in (POSITIVE, NEGATIVE)
-            kept.append(min(signs) if is_signed else base if is_like_base else factor)
+            if signs in (POSITIVE, NEGATIVE):
+                factor = sympy.Integer(*signs)
+            elif isinstance(factor, sympy.log):
+                factor = self.reduced(condition._replace(expression=factor.args[0] - 1)).expression
+            elif power.is_odd and (power > 0 or 0 not in condition.signs):
+                factor = base
+            kept.append(factor)
         return Condition(sympy.Mul(*kept), condition.signs)
 
     def open_among(self, needs: Iterable[Condition]) -> tuple[Condition, ...] | None:
@@ -69,12 +73,14 @@ class Signs:
         return self._pruned(open_)
 
     def _pruned(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
-        """Without the inequalities that follow from the rest."""
+        """Each at its plainest given the rest, and without those that follow from the rest."""
         kept = list(dict.fromkeys(conditions))
-        for condition in list(kept):
-            others = [other for other in kept if other != condition]
-            if self.given(others).of(condition.expression) <= condition.signs:
-                kept = others
+        for _ in range(2 * len(kept)):
+            if kept:
+                first, *kept = kept
+                rest = self.given(kept)
+                if not rest.of(first.expression) <= first.signs:
+                    kept.append(rest.reduced(first))
         return tuple(kept)
 
     def of(self, expression: Expr) -> Possible:
