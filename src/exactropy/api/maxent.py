@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from exactropy.api.evaluation import BaseLike, Given, scope, thing_of
 from exactropy.api.files import Matrix, file_statement, read_matrix
 from exactropy.api.maxent_solution import MaximumEntropy
+from exactropy.distributions.files.cells import load
+from exactropy.distributions.files.readers import reading
 from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
@@ -55,7 +58,7 @@ def maxent(
         if trees or ranges or features is None or targets is None:
             raise InputError("give either statements, or both features and targets", hint=_USAGE)
         if isinstance(features, str | os.PathLike):
-            features = read_matrix(features)
+            features = _table_in(Path(features))
         outcomes = features.labels if outcomes is None and type(features) is Matrix else outcomes
         if isinstance(targets, str):
             targets = _named(targets, evaluator).bindings[_DATA]
@@ -89,6 +92,14 @@ def _in_general(
         hint = 'Such as "Exponential(1)" or "exp(-x)".'
         raise InputError("on an infinite or symbolic range the prior is a formula", hint=hint)
     return solve(domains, constraints, None if prior is None else parse(prior), evaluator)
+
+
+def _table_in(path: Path) -> Any:
+    """An array stays one, since its columns are then read in bulk."""
+    if path.suffix != ".npy":
+        return read_matrix(path)
+    with reading(path):
+        return load(path)
 
 
 def _parsed(texts: Iterable[Texts]) -> list[Node]:

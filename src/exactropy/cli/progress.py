@@ -5,50 +5,36 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from contextlib import contextmanager
 
 from exactropy.optimize.progress import reporting_to
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 _QUIET_SECONDS = 0.5
 
 
 @contextmanager
 def progress_display() -> Iterator[None]:
-    """Show the stages that solvers report, on stderr if it is a terminal, and then erase them."""
+    """Show the stage that a solver reports, on stderr if that is a terminal, and then erase it."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console, Group, RenderableType
+    from rich.live import Live
+    from rich.progress import BarColumn, Progress, SpinnerColumn
+
     started = time.monotonic()
-    display: Progress | None = None
+    bar = Progress(SpinnerColumn(), "{task.description}", BarColumn())
+    task = bar.add_task("Reading the problem", total=None)
 
     def show(stage: str, done: int, total: int | None) -> None:
-        nonlocal display
-        if time.monotonic() - started < _QUIET_SECONDS:
-            return
-        display = display or stack.enter_context(_display())
-        for task in display.tasks:
-            if task.description == stage:
-                display.update(task.id, completed=done)
-                return
-            display.remove_task(task.id)
-        display.add_task(stage, completed=done, total=total)
+        nonlocal task
+        bar.remove_task(task)
+        task = bar.add_task(stage, completed=done, total=total)
 
-    with ExitStack() as stack:
-        if sys.stderr.isatty():
-            stack.enter_context(reporting_to(show))
+    def frame() -> RenderableType:
+        return bar if time.monotonic() - started >= _QUIET_SECONDS else Group()
+
+    console = Console(stderr=True)
+    live = Live(get_renderable=frame, console=console, transient=True, redirect_stdout=False)
+    with live, reporting_to(show):
         yield
-
-
-def _display() -> Progress:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
-
-    return Progress(
-        SpinnerColumn(),
-        TextColumn("{task.description}"),
-        BarColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )

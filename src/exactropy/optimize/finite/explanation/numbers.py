@@ -76,7 +76,7 @@ def equated(start: Node, *values: Node) -> Chain:
 
 def evaluated(name: Node, value: Value, digits: int, unit: str | None = None) -> Chain:
     """`name = closed form ≈ digits`, with whichever of the two can be given."""
-    exact = short_form(value)
+    exact = value.tree() if value.is_symbolic else short_form(value)
     steps = [Step("=", exact)] if exact else []
     is_whole = value.rational is not None and value.rational.q == 1
     if not (value.is_symbolic or (exact and is_whole)):
