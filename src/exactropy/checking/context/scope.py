@@ -1,0 +1,184 @@
+"""The facts in force at a point of the text.
+
+Facts are filed by the names they concern, and only the latest few for each name are kept, so the
+work for one step does not grow with the document.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from exactropy.checking.context.facts import (
+    Definition,
+    Doubt,
+    Fact,
+    Hypothesis,
+    Masses,
+    NamedLaw,
+    Optimum,
+    Standing,
+)
+from exactropy.checking.context.setting import Setting
+from exactropy.checking.context.symbols import is_closed, is_elementary, stem, stems
+from exactropy.checking.reading.document import Kind
+
+_FACTS_PER_NAME = 64
+_FACTS_PER_STEP = 160
+_DOUBTS = "?"
+_SELF_CONTAINED: tuple[Kind, ...] = ("problem", "example")
+
+
+@dataclass
+class _Part:
+    """A section, a theorem or an item of a list. Those without a heading have no `level`."""
+
+    level: int | None
+    kind: Kind | None
+    facts: list[Fact] = field(default_factory=list)
+    has_claims: bool = False
+
+
+class Scope:
+    def __init__(self) -> None:
+        self._filed: dict[str, deque[Fact]] = defaultdict(lambda: deque(maxlen=_FACTS_PER_NAME))
+        self._parts = [_Part(0, None)]
+        self._of_clause: list[Fact] = []
+        self._of_paragraph: list[Fact] = []
+        #: The decimals that the text has shown to be roundings.
+        self.rounded: set[str] = set()
+
+    def add(self, fact: Fact, *, is_local: bool = False) -> None:
+        """File a fact. A local one is a condition of the present clause alone."""
+        if not is_local:
+            for older in self._about(fact.subjects):
+                if _supersedes(fact, older):
+                    older.weaken(Standing.GONE)
+        for name in fact.subjects or {_DOUBTS}:
+            self._filed[name].append(fact)
+        (self._of_clause if is_local else self._parts[-1].facts).append(fact)
+
+    def note_claim(self) -> None:
+        self._parts[-1].has_claims = True
+
+    def is_local(self, fact: Fact) -> bool:
+        return fact in self._of_clause
+
+    def within(self, kind: Kind) -> bool:
+        return any(part.kind == kind for part in self._parts)
+
+    def end_clause(self) -> None:
+        """Conditions linger: to the end of their paragraph, or of the proof of their theorem."""
+        for fact in self._of_clause:
+            fact.weaken(Standing.CARRIED)
+        theorems = (part.facts for part in reversed(self._parts) if part.kind == "theorem")
+        next(theorems, self._of_paragraph).extend(self._of_clause)
+        self._of_clause = []
+
+    def end_paragraph(self) -> None:
+        for fact in self._of_paragraph:
+            fact.weaken(Standing.LAPSED)
+        self._parts[-1].facts += self._of_paragraph
+        self._of_paragraph = []
+
+    def open(self, level: int | None, kind: Kind | None) -> None:
+        """Begin a part. A heading ends the sections that are not above it."""
+        self.end_paragraph()
+        while level is not None and len(self._parts) > 1 and self._innermost_level() >= level:
+            self.close(for_good=kind in _SELF_CONTAINED)
+        self._parts.append(_Part(level, kind))
+
+    def close(self, *, for_good: bool = False) -> None:
+        self.end_paragraph()
+        if len(self._parts) == 1:
+            return
+        part = self._parts.pop()
+        facts = [fact for fact in part.facts if fact.standing < Standing.GONE]
+        if part.kind == "item" and not part.has_claims:
+            self._parts[-1].facts += facts
+            return
+        for fact in facts:
+            fact.is_inherited = True
+            fact.weaken(_after_its_part(fact, for_good or part.kind in _SELF_CONTAINED))
+        if part.level is None:
+            self._parts[-1].facts += (fact for fact in facts if fact.standing < Standing.GONE)
+
+    def forget(self, names: Iterable[str] | None, standing: Standing) -> None:
+        """Let go of what is known of these variables, or of every hypothesis about variables."""
+        for fact in self._about(self._capitals() if names is None else names):
+            if isinstance(fact, Hypothesis) and stems(fact.statement, "variable", "distribution"):
+                fact.weaken(standing)
+            elif names is not None and not isinstance(fact, Hypothesis):
+                fact.weaken(Standing.GONE if standing == Standing.GONE else Standing.CARRIED)
+        if standing == Standing.GONE:
+            for doubt in self._filed[_DOUBTS]:
+                doubt.weaken(standing)
+
+    def doubts(self) -> list[Doubt]:
+        found = (fact for fact in self._filed[_DOUBTS] if fact.standing < Standing.GONE)
+        return [fact for fact in found if isinstance(fact, Doubt)]
+
+    def setting(self, names: Iterable[str], reach: Standing = Standing.CURRENT) -> Setting:
+        """The facts that bear on `names`, directly or through other facts."""
+        pending = list(names)
+        seen, found = set(pending), dict[Fact, None]()
+        while pending and len(found) < _FACTS_PER_STEP:
+            for fact in self._about([pending.pop()]):
+                if fact.standing <= reach and fact not in found:
+                    found[fact] = None
+                    pending += sorted(fact.mentions - seen)
+                    seen |= fact.mentions
+        return Setting(tuple(sorted(found, key=lambda fact: fact.serial)), self.rounded)
+
+    def _about(self, names: Iterable[str]) -> Iterator[Fact]:
+        facts = (fact for name in names for fact in self._filed.get(name, ()))
+        return (fact for fact in facts if fact.standing < Standing.GONE)
+
+    def _capitals(self) -> list[str]:
+        return [name for name in self._filed if name[:1].isupper() and len(name) == 1]
+
+    def _innermost_level(self) -> int:
+        return next(part.level for part in reversed(self._parts) if part.level is not None)
+
+
+def _after_its_part(fact: Fact, was_self_contained: bool) -> Standing:
+    """Notation outlives its section, and so do numbers, unless they belonged to one problem."""
+    if isinstance(fact, Doubt) or fact.standing == Standing.LAPSED:
+        return Standing.GONE
+    if isinstance(fact, Hypothesis):
+        return Standing.GONE if was_self_contained or fact.is_result else Standing.LAPSED
+    is_function = isinstance(fact, Definition) and fact.parameters and not fact.is_data
+    return Standing.CARRIED if was_self_contained and not is_function else Standing.CURRENT
+
+
+def _supersedes(new: Fact, old: Fact) -> bool:
+    match new, old:
+        case Definition(), Definition():
+            is_list = isinstance(new.body, type(old.body)) or new.is_data or old.is_data
+            return new.head == old.head and (is_list or len(new.parameters) == len(old.parameters))
+        case Optimum(), Optimum():
+            return bool(new.lagrangian) == bool(old.lagrangian)
+        case Masses(), Masses() if (new.variables, new.given) == (old.variables, old.given):
+            return not new.cells.keys().isdisjoint(old.cells) or len(new.cells) > 1
+        case Masses() | NamedLaw(), Masses() | NamedLaw():
+            return not set(_variables(new)).isdisjoint(_variables(old))
+        case Masses() | NamedLaw() | Definition(), Hypothesis():
+            return old.is_result
+        case Hypothesis(), Hypothesis() if new.place != old.place and not new.is_result:
+            return new.subjects == old.subjects and _is_range(new) and _is_range(old)
+        case Hypothesis(), Definition() if _is_range(new) and is_closed(old.body):
+            # "For every 0 < p < 1" frees a letter that an example had fixed.
+            return (
+                new.place != old.place and new.subjects == {stem(old.head)} and not old.parameters
+            )
+    return False
+
+
+def _variables(law: Masses | NamedLaw) -> tuple[object, ...]:
+    return law.variables if isinstance(law, Masses) else (law.variable,)
+
+
+def _is_range(hypothesis: Hypothesis) -> bool:
+    statement = hypothesis.statement
+    return is_elementary(statement) and stems(statement) == stems(statement, "quantity")

@@ -1,0 +1,228 @@
+"""The letters of a formula, and the part that convention gives each of them."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+from exactropy.evaluation.builtins import builtin_name
+from exactropy.exact.arithmetic import CONSTANTS
+from exactropy.exact.functions import ELEMENTARY
+from exactropy.syntax.tree import (
+    Add,
+    Apply,
+    Big,
+    Dots,
+    Integral,
+    Items,
+    Log,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Power,
+    Prime,
+    Relation,
+    Subscript,
+    Text,
+)
+
+Role = Literal["variable", "distribution", "quantity", "function"]
+
+_INFORMATION = frozenset({"H", "H_2", "Hb", "I", "KL", "JS", "TV"})
+_OF_DISTRIBUTIONS = frozenset({"KL", "JS", "TV"})
+_AVERAGES = frozenset({"E", "Var"})
+DEPENDENCES = frozenset({"independent", "pairwise_independent", "markov", "network"})
+_DECLARATIONS = {
+    **dict.fromkeys(DEPENDENCES, "I"),
+    **dict.fromkeys(["distribution", "positive", "size"], "KL"),
+    **dict.fromkeys(["convex", "concave"], "E"),
+    "uniform": "H",
+}
+_STAR = Name("*")
+
+#: The letter for the set of values of a random variable.
+ALPHABETS = dict(zip("UVWXYZ", "𝒰𝒱𝒲𝒳𝒴𝒵", strict=True))
+
+
+def is_name(node: Node) -> bool:
+    """Whether it is like `p`, `p_i`, `q'` or `p^*`."""
+    return bool(stem(node))
+
+
+def stem(node: Node) -> str:
+    """A name without its subscripts, primes and stars; "" for anything else."""
+    while isinstance(node, Subscript | Prime) or (
+        isinstance(node, Power) and node.exponent == _STAR
+    ):
+        node = node.base
+    return node.text if isinstance(node, Name) else ""
+
+
+def letter(node: Node) -> str:
+    """The stem without its accent: "p" for `p̂_i`."""
+    return "".join(
+        c for c in unicodedata.normalize("NFD", stem(node)) if not unicodedata.combining(c)
+    )
+
+
+def is_mass_function(node: Node) -> bool:
+    return letter(node) in ("p", "q", "P", "Q", "Pr")
+
+
+def is_capital(node: Node) -> bool:
+    """Whether it is spelled as random variables are."""
+    return letter(node).isascii() and letter(node).isupper() and not is_mass_function(node)
+
+
+def variable_for(outcome: Node) -> Node:
+    """`X` for `x`, `x_i` or `X`."""
+    return outcome if is_capital(outcome) else Name(stem(outcome).upper())
+
+
+def measure_of(node: Node) -> str:
+    """The standard name of the measure of information that `node` calls, or ""."""
+    if not isinstance(node, Apply) or not is_name(node.head):
+        return ""
+    name = builtin_name(node.head)
+    is_binary = len(node.arguments) > 1
+    if name in _OF_DISTRIBUTIONS or name == "I":
+        return name if is_binary else ""
+    return name if name in _INFORMATION and "||" not in node.separators else ""
+
+
+def is_average(node: Node) -> bool:
+    return isinstance(node, Apply) and stem(node.head) in _AVERAGES
+
+
+def is_index(node: Node) -> bool:
+    """Whether a subscript runs over entries, as in `p_i` or `w_{ij}`, rather than names one."""
+    if isinstance(node, Items | Mul):
+        return all(map(is_index, node.children()))
+    return isinstance(node, Name) and node.text in "ijklmnxyzct" and len(node.text) == 1
+
+
+def is_number(node: Node) -> bool:
+    return isinstance(node.operand if isinstance(node, Neg) else node, Number)
+
+
+def bound_by(node: Node) -> list[Node]:
+    """The indices that a sum, a limit or an integral binds."""
+    if isinstance(node, Integral):
+        return [node.variable] if node.variable else []
+    return list(_indices(node.below)) if isinstance(node, Big) and node.below else []
+
+
+def _indices(script: Node) -> Iterator[Node]:
+    match script:
+        case Name():
+            yield script
+        case Items() | Mul():
+            for part in script.children():
+                yield from _indices(part)
+        case Relation((first, *_), (sign, *_)) if sign in ("=", "in", ":", "|", "->", "!=", "~"):
+            yield from _indices(first)
+
+
+@lru_cache(maxsize=1 << 14)
+def roles(node: Node) -> dict[str, Role]:
+    """The stem of each name that is free in `node`. An outcome `x` counts as its variable `X`."""
+    found: dict[str, Role] = {}
+    for name, role in _roles(node, frozenset()):
+        if name not in found or role == "distribution":
+            found[name] = role
+    return found
+
+
+def stems(node: Node, *wanted: Role) -> frozenset[str]:
+    return frozenset(name for name, role in roles(node).items() if not wanted or role in wanted)
+
+
+def is_closed(node: Node) -> bool:
+    """Whether it is made of numbers alone."""
+    return not roles(node) and not any(isinstance(part, Dots | Text) for part in node.walk())
+
+
+def is_elementary(node: Node) -> bool:
+    """Whether it is free of logarithms, sums and measures, as the statement of a range is."""
+    return not any(
+        isinstance(part, Log | Big | Integral) or measure_of(part) or is_average(part)
+        for part in node.walk()
+    )
+
+
+def terms_of(node: Node) -> tuple[Node, ...]:
+    return node.terms if isinstance(node, Add) else (node,)
+
+
+def _roles(node: Node, bound: frozenset[str]) -> Iterator[tuple[str, Role]]:
+    if name := stem(node):
+        if name in ALPHABETS.values():
+            yield unicodedata.normalize("NFKC", name), "variable"
+            return
+        if name not in bound and name not in CONSTANTS and name not in ("*", "otherwise"):
+            is_entry = isinstance(node, Subscript) and is_mass_function(node)
+            yield name, "distribution" if is_entry else "quantity"
+    elif isinstance(node, Apply):
+        yield from _call_roles(node, bound)
+    elif isinstance(node, Big):
+        inner = bound | {stem(index) for index in bound_by(node)}
+        yield from _roles(node.body, inner)
+        yield from _roles(node.above, inner) if node.above else ()
+    elif isinstance(node, Relation) and {"->", "⊥"} & set(node.signs):
+        yield from _argument_roles(node, bound, "I")
+    else:
+        inner = bound | {stem(index) for index in bound_by(node)}
+        for child in node.children():
+            yield from _roles(child, inner)
+
+
+def _call_roles(node: Apply, bound: frozenset[str]) -> Iterator[tuple[str, Role]]:
+    head, measure = stem(node.head), measure_of(node)
+    is_mass = is_mass_function(node.head) and not any(isinstance(a, Add) for a in node.arguments)
+    if is_mass:
+        yield head, "distribution"
+    elif not (measure or head in _AVERAGES or head in _DECLARATIONS or head in ELEMENTARY):
+        is_call = len(node.arguments) > 1 or head in "fgh" or is_name(node.arguments[0])
+        yield from (
+            (name, "function" if is_call else role) for name, role in _roles(node.head, bound)
+        )
+    inside = "P" if is_mass else "E" if head in _AVERAGES else _DECLARATIONS.get(head, "")
+    for argument in node.arguments:
+        if measure not in ("", "Hb") or inside:
+            yield from _argument_roles(argument, bound, measure or inside)
+        else:
+            yield from _roles(argument, bound)
+
+
+def _argument_roles(node: Node, bound: frozenset[str], call: str) -> Iterator[tuple[str, Role]]:
+    """Inside a measure, a probability or a mean, letters are variables or distributions."""
+    for name, role in _roles(Items(node.operands) if isinstance(node, Relation) else node, bound):
+        is_outcome = name in "xyzuvw" or (call == "P" and name in "abcst" and is_name(node))
+        if role != "quantity":
+            yield name, role
+        elif call in _OF_DISTRIBUTIONS or (call[0] == "H" and is_mass_function(Name(name))):
+            yield name, "distribution"
+        elif is_capital(Name(name)) or is_outcome:
+            yield name.upper(), "variable"
+        else:
+            yield name, role
+    if call == "P" and stem(node) in bound and stem(node) in "xyzuvwabcst":
+        yield stem(node).upper(), "variable"
+
+
+def is_dependence(statement: Node) -> bool:
+    """Whether it states an independence or a Markov chain."""
+    if isinstance(statement, Apply):
+        return stem(statement.head) in DEPENDENCES
+    if not isinstance(statement, Relation):
+        return False
+    is_chain = set(statement.signs) == {"->"} and len(statement.signs) > 1
+    return (
+        is_chain
+        or "⊥" in statement.signs
+        or (statement.signs == ("|",) and is_dependence(statement.operands[0]))
+    )

@@ -1,0 +1,1 @@
+"""Deciding one step, with the evaluator, the prover and the Lagrange calculus."""

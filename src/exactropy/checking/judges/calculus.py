@@ -1,0 +1,69 @@
+"""Derivatives in a step, of formulas with or without sums."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from exactropy.checking.context.expansion import AT, substituted
+from exactropy.checking.context.symbols import is_name, stem
+from exactropy.checking.judges.question import Question
+from exactropy.checking.judges.spelling import as_sums
+from exactropy.errors import Undecided
+from exactropy.exact.arithmetic import Arithmetic
+from exactropy.exact.base import Base
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Derivative, Name, Node
+
+if TYPE_CHECKING:
+    from exactropy.optimize.lagrange.notation import Notation
+
+
+def derivatives_in(node: Node) -> list[Derivative]:
+    return [part for part in node.walk() if isinstance(part, Derivative)]
+
+
+def differentiated(question: Question) -> Question:
+    """`question`, already written out, with each derivative taken."""
+    from exactropy.optimize.lagrange.notation import formula
+
+    slopes = derivatives_in(question.claim)
+    entry = next((v for slope in slopes for v in slope.variables if not isinstance(v, Name)), None)
+
+    def spelled(node: Node) -> Node:
+        if not isinstance(node, Derivative):
+            return node.map(spelled)
+        body = as_sums(node.body, entry, question.bases.unit)
+        for variable in node.variables:
+            _require_dependence(body, variable)
+        return replace(node, body=body)
+
+    claim = spelled(question.claim)
+    notation = notation_for(question, [claim])
+
+    def taken(node: Node) -> Node:
+        if isinstance(node, Derivative):
+            return formula(notation.expression(node))
+        if isinstance(node, Apply) and node.head == AT:
+            slope, variable, point = node.arguments
+            return substituted(taken(slope), {variable: point})
+        return node.map(taken)
+
+    return question.about(*taken(claim).children())
+
+
+def notation_for(
+    question: Question, context: list[Node], positive: list[Node] | None = None
+) -> Notation:
+    from exactropy.optimize.lagrange.notation import Notation
+
+    return Notation(Base(Arithmetic().read(question.bases.log)), context, positive or ())
+
+
+def _require_dependence(body: Node, variable: Node) -> None:
+    """A formula that does not show the variable would have slope 0, which is not what is meant."""
+    name = stem(variable.head if isinstance(variable, Apply) else variable)
+    if (is_name(body) and body != variable) or not any(stem(part) == name for part in body.walk()):
+        raise Undecided(
+            f"the text does not show how {to_text(body)[:40]} depends on {to_text(variable)}"
+        )

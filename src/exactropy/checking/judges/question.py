@@ -1,0 +1,72 @@
+"""One link in one reading, and what a judge answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from exactropy.checking.context.expansion import Expansion
+from exactropy.checking.context.facts import Fact
+from exactropy.checking.context.setting import Setting
+from exactropy.checking.judges.spelling import respelled
+from exactropy.checking.prose.bases import Bases
+from exactropy.syntax.build import TWO, relate
+from exactropy.syntax.tree import Node, Relation
+
+_BITS = Bases(TWO, TWO, TWO)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`used` are the facts that the answer rests on, and `provisos` what else it takes for granted.
+
+    A refutation `is_general` if its witness was chosen freely, and not given by the text.
+    A `near` miss is false as written, by no more than a careless rounding.
+    """
+
+    status: Literal["proved", "refuted", "near", "unknown"]
+    reason: str
+    used: tuple[Fact, ...] = ()
+    provisos: tuple[str, ...] = ()
+    witness: str = ""
+    right_number: Node | None = None
+    is_general: bool = False
+
+    @property
+    def is_decided(self) -> bool:
+        return self.status != "unknown"
+
+    def using(self, facts: Iterable[Fact]) -> Outcome:
+        used = sorted({*self.used, *facts}, key=lambda fact: fact.serial)
+        return replace(self, used=tuple(used))
+
+
+@dataclass(frozen=True)
+class Question:
+    left: Node
+    sign: str
+    right: Node
+    setting: Setting
+    bases: Bases = _BITS
+
+    @property
+    def claim(self) -> Relation:
+        return relate(self.left, self.sign, self.right)
+
+    def about(self, left: Node, right: Node, sign: str | None = None) -> Question:
+        return replace(self, left=left, sign=sign or self.sign, right=right)
+
+    def under(self, setting: Setting) -> Question:
+        return replace(self, setting=setting)
+
+    def expansion(self, *, numbers: bool = True, families: bool = False) -> Expansion:
+        return Expansion(self.setting.definitions, numbers=numbers, families=families)
+
+    def written_out(self, node: Node, expansion: Expansion) -> Node:
+        """`node` as the engines read it: definitions put in, one spelling, bases written."""
+        return self.bases.applied(respelled(expansion(node), self.setting))
+
+    def expanded(self, expansion: Expansion) -> Question:
+        left, right = self.written_out(self.claim, expansion).children()
+        return self.about(left, right)

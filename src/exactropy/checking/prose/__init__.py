@@ -1,0 +1,1 @@
+"""What English and Chinese prose says about the formulas in it."""

@@ -1,0 +1,179 @@
+"""What the text says of the base of its logarithms, and so which bases a step may be read in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exactropy.checking.context.symbols import is_closed, measure_of
+from exactropy.checking.prose.wording import words
+from exactropy.syntax.build import TWO, E
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Log, Name, Node, Number, Quantity
+
+TEN = Number("10")
+BASE_OF_UNIT: dict[str, Node] = {"bits": TWO, "nats": E, "hartleys": TEN}
+_UNIT_OF_BASE = {base: unit for unit, base in BASE_OF_UNIT.items()}
+_LG = Name("lg")
+
+
+def _said(base: str, name: str, unit: str, symbol: str = "(?!)") -> re.Pattern[str]:
+    return re.compile(
+        rf"""base[\s-]*(?:is\s+|of\s+(?:the\s+|all\s+)?log\w*\s+is\s+)?(?:\w\s*=\s*)?(?:{base})(?![\w.]\w)
+        | (?:{name})\s+(?:log|unit) | log\w*\s+(?:\w+\s+){{0,3}}(?:are|is)\s+(?:\w+\s+)?(?:{name})
+        | \bin\s+(?:units\s+of\s+)?(?:{unit})\b | units?\s+(?:is|are)\s+(?:the\s+)?(?:{unit})
+        | 以\s*(?:{base})\s*为底 | 底数?[均都]?(?:为|是|取)\s*(?:{base}) | (?:{name})对数
+        | (?:{unit})\s*为单位 | 单位[均都]?(?:为|是|取|用)\s*(?:{unit}) | 以\s*(?:{unit})\s*计
+        | \\log\s*(?:=|\\equiv|means|denotes|stands\s+for|表示|指|即)\s*
+          (?:\\log_\{{?(?:{base})\b|{symbol})""",
+        re.IGNORECASE | re.VERBOSE,
+    )
+
+
+_BASES = {
+    TWO: _said("2|two|二", "binary|二进制", "bits?|比特"),
+    E: _said(r"e|\\mathrm\{e\}", "natural|自然", "nats?|奈特|纳特", r"\\ln"),
+    TEN: _said("10|ten|十", "common|decimal|常用", "hartleys?|哈特莱?"),
+}
+_EXCEPTION = re.compile(words("unless|except|otherwise|除非|否则"), re.IGNORECASE)
+_RULE = re.compile(
+    words(
+        "all|every|throughout|always|unless|convention|from now on|here|this page|these notes"
+        "|this note|this section|this chapter|this problem|this sheet|this post|we use|we take"
+        r"|we work|we measure|we will use|we shall use|work in|logs are|logarithms are|log is"
+        "|are in|are measured|is measured|are taken|stands for|denotes|means|everything"
+        "|本文|文中|全文|本节|本章|本题|以下|下文|均|都|一律|统一|约定|默认|指|表示|这里|对数取|对数以"
+    )
+    + r"|^\W*(?:logs?|logarithms?|entrop\w+|use|units?)\b|\\log\s*=",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(
+    words(
+        "if|when|usually|typically|often|commonly|can|may|or|sometimes|若|如果|当|时|通常|一般|常|可以|或"
+    ),
+    re.IGNORECASE,
+)
+_FOR_THIS_PART = re.compile(
+    words("here|this section|this problem|this example|this part|本节|本题|本例|这里"),
+    re.IGNORECASE,
+)
+
+
+class Bases(NamedTuple):
+    """The bases of a bare `log`, of `lg`, and of the measures such as H."""
+
+    log: Node
+    lg: Node
+    unit: Node
+
+    def applied(self, node: Node) -> Node:
+        """`node` with the base of each logarithm written out."""
+        node = node.map(self.applied)
+        if isinstance(node, Apply) and node.head == _LG and len(node.arguments) == 1:
+            return Log(node.arguments[0], self.lg)
+        return Log(node.argument, self.log) if isinstance(node, Log) and not node.base else node
+
+    def describe(self, claim: Node) -> list[str]:
+        """The choices that `claim` depends on, in words."""
+        has_log, has_lg, has_measure = _dependence(claim)
+        choices = [(has_log, "log", self.log), (has_lg, "lg", self.lg)]
+        found = [f"{name} to base {to_text(base)}" for used, name, base in choices if used]
+        unit = _UNIT_OF_BASE.get(self.unit, f"base {to_text(self.unit)}")
+        return found + [f"information in {unit}"] * (has_measure and not has_log)
+
+
+def _dependence(claim: Node) -> tuple[bool, bool, bool]:
+    parts = list(claim.walk())
+    return (
+        any(isinstance(part, Log) and not part.base for part in parts),
+        _LG in parts,
+        any(isinstance(p, Quantity) or measure_of(p) not in ("", "H_2", "TV") for p in parts),
+    )
+
+
+class Conventions:
+    """A rule ("all logs are base 2") lasts; a passing mention ("in nats") holds for its paragraph."""
+
+    def __init__(self) -> None:
+        self._rule: Node | None = None
+        self._rule_is_local = False
+        self._lg: Node | None = None
+        self._defined: Node | None = None
+        self._of_sentence: list[Node] = []
+        self._of_paragraph: list[Node] = []
+        self._likeliest: Node = TWO
+
+    def read(self, sentence: str) -> None:
+        stated = _EXCEPTION.split(sentence)[0] if _RULE.search(sentence) else sentence
+        found = [base for base, said in _BASES.items() if said.search(stated)]
+        found = found or [base for base, said in _BASES.items() if said.search(sentence)]
+        self._of_sentence = found
+        if len(found) != 1:
+            self._of_paragraph += found
+        elif "\\lg" in sentence:
+            self._lg = self._likeliest = found[0]
+            self._of_sentence = []
+        elif _RULE.search(sentence) and not _HEDGE.search(stated):
+            self._rule = self._likeliest = found[0]
+            self._rule_is_local = bool(_FOR_THIS_PART.search(sentence))
+            self._of_paragraph, self._defined = [], None
+        else:
+            self._of_paragraph.append(found[0])
+            self._likeliest = found[0]
+
+    def define_unit(self, base: Node) -> None:
+        """A measure was defined with its base written out."""
+        self._defined = self._likeliest = base
+
+    def end_paragraph(self) -> None:
+        self._of_paragraph = []
+
+    def end_section(self) -> None:
+        if self._rule_is_local:
+            self._rule, self._rule_is_local = None, False
+
+    def readings(
+        self, claim: Node, unit: str | None, nearby: Sequence[str], *, is_numeric: bool
+    ) -> list[Bases]:
+        """The bases that `claim` may be in, given its own `unit` and the units of its chain."""
+        stated = self._stated([BASE_OF_UNIT[name] for name in nearby], is_numeric)
+        if unit:
+            units = [BASE_OF_UNIT[unit]]
+            pairs = [(log, units[0]) for log in (*units, *([self._rule] if self._rule else ()))]
+        else:
+            pairs = [(base, base) for base in stated]
+            # A formula with ln in it gives nats, whatever a bare log would mean.
+            pairs += [(stated[0], base) for base in _explicit(claim) if self._may_differ(claim)]
+        return self._distinct(claim, pairs)
+
+    def others(self, claim: Node, tried: Sequence[Bases]) -> list[Bases]:
+        """The usual bases that the text rules out."""
+        usual = self._distinct(claim, [(TWO, TWO), (E, E), (TEN, TEN)])
+        return [bases for bases in usual if bases not in tried]
+
+    def _stated(self, nearby: list[Node], is_numeric: bool) -> list[Node]:
+        if self._of_sentence:
+            return self._of_sentence
+        lasting = (self._defined if is_numeric else None) or self._rule
+        if lasting or self._of_paragraph:
+            return [*self._of_paragraph[::-1], *([lasting] if lasting else ()), *nearby]
+        return [*nearby, self._likeliest, TWO, E, *[TEN] * is_numeric]
+
+    def _may_differ(self, claim: Node) -> bool:
+        logs = (part for part in claim.walk() if isinstance(part, Log))
+        return not self._rule or any(log.base and not is_closed(log.argument) for log in logs)
+
+    def _distinct(self, claim: Node, pairs: Sequence[tuple[Node, Node]]) -> list[Bases]:
+        has_log, has_lg, has_measure = _dependence(claim)
+        lgs = [self._lg] if self._lg else [TWO, TEN]
+        found = (
+            Bases(log if has_log else TWO, lg if has_lg else TWO, unit if has_measure else TWO)
+            for log, unit in pairs
+            for lg in lgs
+        )
+        return list(dict.fromkeys(found))
+
+
+def _explicit(claim: Node) -> Iterator[Node]:
+    return (part.base for part in claim.walk() if isinstance(part, Log) and part.base)

@@ -1,0 +1,140 @@
+"""Signs that a sentence assumes more than was understood, or that it assumes nothing at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exactropy.checking.context.facts import Standing, Topic
+from exactropy.checking.context.symbols import is_closed, stem, stems
+from exactropy.checking.prose.stances import Clause, Stance
+from exactropy.checking.prose.wording import pattern, words
+
+_TOPICS: dict[Topic, re.Pattern[str]] = {
+    "dependence": pattern(
+        words(
+            r"independen\w+|markov\w*|memoryless|i\.?i\.?d|functions? of|determin\w+|invertible"
+            r"|bijecti\w+|one-to-one|stationary|sufficient|noiseless|lossless|uncorrelated|unrelated"
+            r"|encod\w+|decod\w+|estimat\w+|secre\w+|depends? only|only depends?|identical\w*|copy"
+            r"|processing|factori[sz]\w+|graphical|mean.field|channel|recover\w*|feedback"
+            "|独立|马尔[可科]夫|马氏|无记忆|的函数|确定性|唯一确定|完全确定|平稳|信道|无关|不相关|同分布"
+            "|只依赖|只取决|编码|译码|解码|数据处理|一一对应|无噪|无损|充分统计"
+        )
+    ),
+    "case": pattern(
+        words(
+            r"uniform\w*|equally likely|equiprobable|gaussian|normal"
+            "|by symmetry|one-hot|optimal|optimum|in this case|in that case|special case"
+            "|for example|for instance|constant|certain|figure"
+            "|均匀|等概|等可能|高斯|正态|由对称性|独热|最优|此时|这时|特别地|例如|比如|常数|如图"
+        )
+    ),
+    "condition": pattern(words("coins?|dice|die|urn|硬币|骰子")),
+    "continuous": pattern(words("continuous|differential|density|densities|连续|微分熵|密度")),
+}
+# An assumption made of these words alone says no more than the notation does.
+_HARMLESS = pattern(
+    words(
+        "a|an|the|two|three|four|some|any|every|all|be|is|are|and|or|of|on|over|in|to|with|that|we"
+        "|have|has|us|now|our|its|their|as|same|common|pair|discrete|finite|random|variables?|joint"
+        "|jointly|distributed|marginals?|probability|probabilities|distributions?|mass|functions?"
+        r"|pmfs?|alphabets?|sets?|space|values?|taking|takes|denotes?|respectively|arbitrary|real"
+        "|numbers?|vectors?|true|model|entropy|information|mutual|conditional|following|strictly"
+        "|entries|positive|where|given|for|then|again|also|first|look|at|expand|it|this|out|write"
+        "|definition|logarithms?|logs?|sum|derivative|terms?|below|table|natural|base|bits|nats"
+        r"|observ\w+|know|known|learn|use|using|compute|measure|told|see|add|row|columns?|you|one"
+        "|知道|观察|观测|计算|用|到|了|把|将|则|对数|熵"
+        "|两个|三个|一个|离散型?|随机变量|变量|联合|边缘|概率|分布|取值|集合|有限|任意|分别|函数|质量|真实|模型"
+        "|我们|上|的|是|为|和|与|其|在|有|中|于|且|个"
+    )
+    + r"|[\W\d]"
+)
+_VARIABLES = words("random variables?|variables?|distributions?|随机变量|分布")
+_KIND = rf"(?:_{words('two|three|four|discrete|finite|jointly|distributed|pair of|两个|三个|离散型?|的')})*"
+_ARBITRARY = pattern(
+    rf"""(?P<these>LIST)_{words("is|are|be|是|为")}_(?:an?_)?(?:now_)?(?:completely_)?
+      {words("arbitrary|any|unrestricted|unconstrained|general|任意")}
+    | {words("any|arbitrary|all|every|general|任意|任何")}{_KIND}(?:_{_VARIABLES})?_(?P<named>LIST)
+    | (?:nothing\s+is\s+assumed|assume\s+nothing|no\s+assumptions?)[^◆]{{0,50}}(?P<free>LIST)"""
+)
+_INTRODUCED = pattern(
+    rf"""{words("let|consider|take|suppose|设|考虑")}
+    (?:_(?P<these>LIST)_{words("be|are|is|是|为")}_(?:an?|一个)?{_KIND}_{_VARIABLES}
+      | _(?:an?|一个)?{_KIND}_{_VARIABLES}_(?P<named>LIST))
+    (?!.*(?:above|before|earlier|same|this|that|上表|上述|上面))"""
+)
+_DROPPED = pattern(
+    words(
+        "forget|drop the|dropping the|no longer|without the assumption|without assuming"
+        "|without independence|without any assumption|no assumptions?|nothing is assumed"
+        "|assume nothing|not necessarily independent|need not be independent|not assume"
+        "|不再假设|不再要求|不作任何假设|不做任何假设|去掉|不假设|不一定独立|未必独立"
+    )
+)
+_REPLACED = pattern(
+    words("instead|now suppose|now assume|now let|suppose now|改设|改为假设|现在假设")
+)
+_ADDED = pattern(
+    words("also|further|furthermore|in addition|additionally|moreover|再|还|进一步|又")
+)
+
+
+class Release(NamedTuple):
+    """What was known of `names`, or with None of every variable, falls to `standing`."""
+
+    names: frozenset[str] | None
+    standing: Standing
+
+
+def releases(clause: Clause) -> Iterator[Release]:
+    """Where the text starts afresh: "for arbitrary X and Y", "forget the chain"."""
+    if clause.find(_DROPPED):
+        yield Release(None, Standing.GONE)
+    elif clause.find(_REPLACED) and not clause.find(_ADDED):
+        yield Release(None, Standing.LAPSED)
+    for form, standing in ((_ARBITRARY, Standing.GONE), (_INTRODUCED, Standing.LAPSED)):
+        for match in clause.find(form):
+            names = [n for group in form.groupindex for n in clause.wording.names(match, group)]
+            is_free = standing != Standing.GONE or all(stem(name)[:1].isupper() for name in names)
+            if names:
+                yield Release(frozenset(map(stem, names)), standing if is_free else Standing.LAPSED)
+
+
+class Unread(NamedTuple):
+    topic: Topic
+    quote: str
+    position: int
+    names: frozenset[str] = frozenset()
+
+
+def unread(clause: Clause, understood: Sequence[tuple[int, int]]) -> Iterator[Unread]:
+    """The conditions in a clause that lie outside every stretch that was `understood`."""
+    text = clause.wording.text
+
+    def is_understood(start: int, end: int) -> bool:
+        return any(a < end and start < b for a, b in understood)
+
+    if not clause.find(_DROPPED):
+        for topic, keywords in _TOPICS.items():
+            for match in clause.find(keywords):
+                if not is_understood(*match.span()):
+                    yield Unread(topic, match[0], match.start())
+    for start, end in clause.stretches(Stance.ASSUMED, Stance.SUPPOSED):
+        if not is_understood(start, end) and _HARMLESS.sub("", _without_cue(text[start:end])):
+            trees = (tree for mark in clause.wording.between(start, end) for tree in mark.trees)
+            quote = _without_cue(text[start:end]).replace("◆", "…").strip(" ,，")
+            yield Unread("condition", quote, start, frozenset().union(*map(stems, trees)))
+    for mark in clause.wording.between(clause.start, clause.end):
+        is_bare = any(map(is_closed, mark.trees)) and not (
+            mark.formula and any(mark.formula.links())
+        )
+        if is_bare and not is_understood(mark.position, mark.position + 1):
+            yield Unread("numbers", "numbers in the prose", mark.position)
+
+
+def _without_cue(stretch: str) -> str:
+    """A stretch ends with the cue of the next one."""
+    return re.sub(
+        r"(?i)\b(?:then|so|we \w+|let|if|show that)\W*$|(?:则|那么|时|有|得)\W*$", "", stretch
+    )

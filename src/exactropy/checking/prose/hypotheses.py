@@ -1,0 +1,250 @@
+"""Hypotheses stated in words: independence, Markov chains, functions, signs and sizes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exactropy.checking.context.symbols import (
+    ALPHABETS,
+    is_capital,
+    is_mass_function,
+    is_name,
+    letter,
+    stem,
+    terms_of,
+)
+from exactropy.checking.prose.stances import Clause
+from exactropy.checking.prose.wording import Wording, pattern, words
+from exactropy.syntax.build import ONE, ZERO, call, negate, relate
+from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation
+
+
+class Said(NamedTuple):
+    """A hypothesis, and the stretch of the sentence that states it."""
+
+    statement: Node
+    start: int
+    end: int
+
+
+_FILLER = words(
+    "a|an|the|two|three|four|both|all|also|now|discrete|continuous|binary|random|real|fair|assumed"
+    "|to be|taken|known|mutually|pairwise|conditionally|statistically|jointly|and|uniform|uniformly"
+    "|distributed|identically|standard|normal|gaussian|variables?|bits?|coins?|flips|tosses|dice"
+    "|sources|相互|互相|彼此|两两|条件|统计|两个|三个|离散|随机变量|变量|信源|之间|均匀|且|也|都|的"
+)
+_FILL = rf"(?:_{_FILLER},?)*_"
+_BE = words("is|are|be|being|remain|become|是|为")
+_GIVEN = words("given|conditioned on|conditional on|conditionally on")
+_INDEPENDENT = r"(?:independent|i\.?i\.?d\.?(?![a-z])|独立)"
+_THEY = words("they|the two|the three|both|the variables|两者|二者|三者|它们|两个变量|两变量")
+_ASIDE = r"(?:_\([^()]*\))?"
+_INDEPENDENCE = [
+    pattern(source)
+    for source in (
+        rf"""(?:(?:{_GIVEN}|在?给定|已知)_(?P<before>LIST)_(?:的?条件下|的情况下|之?后|时|下)?[,，]?_)?
+        (?P<these>LIST|{_THEY}){_ASIDE}(?:_在?给定_(?P<amid>LIST)_(?:的?条件下|之?后|时|下)?)?
+        ,?_(?:(?:which|that)_)?{_BE}?{_FILL}{_INDEPENDENT}
+        (?:_(?:of|from|于)_(?:each\s+other|one\s+another|(?:the\s+pair_)?(?P<those>LIST)))?
+        (?:{_FILL},?_{_GIVEN}_(?P<after>LIST))?""",
+        rf"{_INDEPENDENT}{_FILL}(?P<these>LIST)",
+        r"independence_(?:of|between)_(?P<these>LIST)",
+    )
+]
+_CHAIN = pattern(
+    rf"""(?P<these>LIST)_(?:{words("forms?|is|are|be|构成|形成|组成|是|为")})_(?:a|一个|一条)?_
+    (?:markov|马尔[可科]夫|马氏) | (?:markov_chain|马尔[可科]夫链|马氏链)_(?P<named>◆)"""
+)
+_FUNCTION = [
+    pattern(source)
+    for source in (
+        rf"""(?P<value>◆)_{_BE}_(?:an?|some|any)_(?:deterministic_|fixed_)?
+        (?P<both>invertible|bijective|one-to-one|injective)?_function_of_(?P<source>LIST)""",
+        r"(?P<value>◆)_is_(?:\w+ly_)?determined_by_(?P<source>LIST)",
+        r"(?P<source>◆)_(?:\w+ly_)?determines_(?P<value>◆)",
+        r"(?P<value>◆)_[是为]_(?P<source>LIST)_的(?:一个)?(?:确定性?的?)?(?P<both>可逆|一一)?函数",
+        r"(?P<value>◆)_(?:完全)?由_(?P<source>LIST)_(?:唯一|完全)?(?:确定|决定)",
+    )
+]
+_DISTRIBUTIONS = words(
+    "distributions?|probability vectors?|pmfs?|probability mass functions?|densities|分布|概率向量"
+)
+_DECLARED = pattern(
+    rf"""(?P<these>LIST)_{_BE}(?:[^◆,，.。]|◆(?=_上)){{0,30}}?{_DISTRIBUTIONS}
+    | {_DISTRIBUTIONS}_(?P<named>LIST)"""
+)
+_POSITIVE = pattern(
+    words("positive|full support|为正|大于零|恒正|正数|正实数|严格正")
+    + r"(?<!-positive)(?!_(?:semi|def))"
+)
+_NON_NEGATIVE = pattern(words("non-?negative|非负"))
+_SHAPE = pattern(
+    rf"""(?P<these>◆)_{_BE}_(?:an?_|一个)?(?:strictly_|严格)?(?P<shape>convex|concave|凸|凹)
+    | (?P<adjective>convex|concave|凸|凹)_(?:function|函数)?_(?P<named>◆)"""
+)
+_SIZE = pattern(
+    r"""(?P<these>◆)[^◆,，]{0,30}?(?:takes?|taking|has|with|取|有)_(?:at\s+most_|one\s+of_)?
+    (?P<size>◆)_(?:possible_|distinct_|different_)?(?:values|outcomes|symbols|[个种])
+    | (?P<owner>◆)[^◆,，]{0,40}?alphabet\s+of\s+size_(?P<count>◆)"""
+)
+_UNIFORM = pattern(rf"(?P<these>◆)_(?:{_BE}|服从)_(?:the_)?(?:uniform|均匀分布|等概)")
+
+
+def hypotheses(clause: Clause, recent: Sequence[Node]) -> Iterator[Said]:
+    """What a clause assumes in words. "They" are the variables `recent`ly spoken of."""
+    for reader in (_chains, _functions, _declarations, _shapes, _sizes):
+        yield from reader(clause)
+    yield from _independences(clause, recent)
+
+
+def _independences(clause: Clause, recent: Sequence[Node]) -> Iterator[Said]:
+    wording = clause.wording
+    for match in (match for form in _INDEPENDENCE for match in clause.find(form)):
+        listed = {group: _groups(wording, match, group) for group in match.re.groupindex}
+        these = listed["these"] if "◆" in match["these"] else list(recent)
+        given = [name for key in ("before", "amid", "after") for name in listed.get(key, ())]
+        if those := listed.get("those"):
+            these = [_together(these), _together(those)] if these else []
+        if len(these) < 2 or (re.search("conditionally|条件独立", match[0]) and not given):
+            continue
+        name = "pairwise_independent" if re.search("pairwise|两两", match[0]) else "independent"
+        signs = (",",) * (len(these) - 1) + (("|",) + (",",) * (len(given) - 1)) * bool(given)
+        yield Said(Apply(Name(name), (*these, *given), signs), *match.span())
+        if re.search(r"i\.?i\.?d|identically|同分布", clause.text) and Dots() not in these:
+            entropies = tuple(call("H", variable) for variable in these)
+            yield Said(Relation(entropies, ("=",) * (len(these) - 1)), *match.span())
+
+
+def _groups(wording: Wording, match: re.Match[str], group: str) -> list[Node]:
+    """The variables in a list of marks. A bracket, `(X,Y)`, is one of them unless it is alone."""
+    trees = wording.trees(match, group)
+    if len(trees) == 1 and isinstance(trees[0], Items):
+        trees = list(trees[0].items)
+    found: list[Node] = []
+    for tree in trees:
+        tree = tree.operands[0] if isinstance(tree, Relation) else tree
+        found += tree.items if isinstance(tree, Items) and not tree.brackets else [tree]
+    return [_capitalised(tree) for tree in found if is_name(tree) or isinstance(tree, Items | Dots)]
+
+
+def _capitalised(name: Node) -> Node:
+    return Name(name.text.upper()) if isinstance(name, Name) and name.text in "xyz" else name
+
+
+def _together(names: Sequence[Node]) -> Node:
+    return names[0] if len(names) == 1 else Items(tuple(names))
+
+
+def _chains(clause: Clause) -> Iterator[Said]:
+    """`X - Y - Z` is a chain only where the words say so. One with arrows needs no words."""
+    for match in clause.find(_CHAIN):
+        group = "these" if match["these"] else "named"
+        trees = clause.wording.trees(match, group)
+        if len(trees) == 1 and len(terms := terms_of(trees[0])) > 2:
+            stops = [terms[0], *map(negate, terms[1:])]
+        elif any(isinstance(tree, Relation) for tree in trees):
+            continue
+        else:
+            stops = _groups(clause.wording, match, group)
+        if len(stops) > 2 and all(is_name(stop) or isinstance(stop, Items) for stop in stops):
+            yield Said(Relation(tuple(stops), ("->",) * (len(stops) - 1)), *match.span())
+
+
+def _functions(clause: Clause) -> Iterator[Said]:
+    for match in (match for form in _FUNCTION for match in clause.find(form)):
+        value, source = (clause.wording.names(match, group) for group in ("value", "source"))
+        if not (value and source and all(map(is_capital, [*value, *source]))):
+            continue
+        for known, found in [(source, value), (value, source)][: 2 if _is_both(match) else 1]:
+            signs = (",",) * (len(found) - 1) + ("|",) + (",",) * (len(known) - 1)
+            yield Said(relate(Apply(Name("H"), (*found, *known), signs), "=", ZERO), *match.span())
+
+
+def _is_both(match: re.Match[str]) -> bool:
+    return bool(match.groupdict().get("both"))
+
+
+def _declarations(clause: Clause) -> Iterator[Said]:
+    wording = clause.wording
+    for match in clause.find(_DECLARED):
+        trees = wording.trees(match, "these" if match["these"] else "named")
+        parts = [p for tree in trees for p in (tree.items if isinstance(tree, Items) else [tree])]
+        heads = [part.head if isinstance(part, Apply) else part for part in parts]
+        if names := [head for head in heads if is_name(head) and not is_capital(head)]:
+            yield Said(call("distribution", *names), *match.span())
+            yield from _extents(clause, names)
+    for match in clause.find(_POSITIVE):
+        yield from _signs(clause, match, ">")
+    for match in clause.find(_NON_NEGATIVE):
+        yield from _signs(clause, match, ">=")
+
+
+def _extents(clause: Clause, names: Sequence[Node]) -> Iterator[Said]:
+    for mark in clause.wording.between(clause.start, clause.end):
+        for tree in mark.trees:
+            if isinstance(tree, Range) and tree.first == ONE:
+                for name in names:
+                    yield Said(
+                        relate(call("size", name), "=", tree.last), mark.position, mark.position
+                    )
+
+
+def _signs(clause: Clause, match: re.Match[str], sign: str) -> Iterator[Said]:
+    """ "Positive" is said of the list that follows it at once, or else of the names before it."""
+    wording = clause.wording
+    after = pattern(r"_(?:real_|reals_)?(?:numbers?|integers?|constants?)?_LIST").match(
+        wording.text, match.end(), clause.end
+    )
+    marks = (
+        wording.between(*after.span()) if after else wording.between(clause.start, match.start())
+    )
+    trees = [t for m in marks for t in m.trees]
+    parts = [p for tree in trees for p in (tree.items if isinstance(tree, Items) else [tree])]
+    is_assumed = after or clause.find(
+        pattern(_DISTRIBUTIONS + "|" + words("let|assume|suppose|设"))
+    )
+    for part in parts if is_assumed else ():
+        if (
+            isinstance(part, Name)
+            and is_mass_function(part)
+            and clause.find(pattern(_DISTRIBUTIONS))
+        ):
+            if sign == ">":
+                yield Said(call("positive", part), *match.span())
+        elif (is_name(part) and letter(part).islower()) or (
+            isinstance(part, Apply) and is_mass_function(part.head)
+        ):
+            yield Said(relate(part, sign, ZERO), *match.span())
+
+
+def _shapes(clause: Clause) -> Iterator[Said]:
+    for match in clause.find(_SHAPE):
+        shape = (
+            "convex" if (match["shape"] or match["adjective"]).lower() in "convex凸" else "concave"
+        )
+        for tree in clause.wording.trees(match, "these" if match["these"] else "named"):
+            head = tree.head if isinstance(tree, Apply) else tree
+            if stem(head) in ("f", "g", "phi", "varphi", "psi"):
+                yield Said(call(shape, head), *match.span())
+
+
+def _sizes(clause: Clause) -> Iterator[Said]:
+    wording = clause.wording
+    for match in clause.find(_SIZE):
+        size = wording.amount(match, "size" if match["size"] else "count")
+        for name in wording.names(match, "these" if match["size"] else "owner"):
+            if size and (statement := size_of(name, size)):
+                yield Said(statement, *match.span())
+    for match in clause.find(_UNIFORM):
+        for name in wording.names(match, "these"):
+            yield Said(call("uniform", name), *match.span())
+
+
+def size_of(name: Node, size: Node) -> Node | None:
+    """The statement that a variable or a distribution has `size` outcomes."""
+    if is_mass_function(name):
+        return relate(call("size", name), "=", size)
+    script = ALPHABETS.get(stem(name))
+    return relate(call("abs", Name(script)), "=", size) if script else None

@@ -1,0 +1,108 @@
+"""A link with all that the text around it says about how it is meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from exactropy.checking.prose.stances import Clause, Stance
+from exactropy.checking.reading.document import Chain, Formula, Link
+
+_LEADS = {
+    "s.t.": Stance.REQUIRED,
+    "iff": Stance.CONDITION,
+    "<=>": Stance.CONDITION,
+    "if": Stance.SUPPOSED,
+    "for": Stance.SUPPOSED,
+    "where": Stance.CITED,
+    "=>": Stance.CLAIMED,
+    "max": Stance.CLAIMED,
+    "min": Stance.CLAIMED,
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A chain in its clause. `rank` is its place in the reading order of the sentence."""
+
+    chain: Chain
+    stance: Stance
+    clause: Clause
+    position: int
+    rank: int
+
+    @property
+    def is_local(self) -> bool:
+        """Whether what it says ends with its clause."""
+        return self.stance in (Stance.SUPPOSED, Stance.CONDITION, Stance.QUOTED)
+
+
+@dataclass(frozen=True)
+class Step:
+    statement: Statement
+    index: int
+
+    @property
+    def link(self) -> Link:
+        return self.statement.chain.links[self.index]
+
+    @property
+    def is_rewriting(self) -> bool:
+        return self.index > 0 or self.statement.chain.continued
+
+
+def statements(clause: Clause) -> list[Statement]:
+    """The chains of a clause in the order to take them: conditions before the claim they go with."""
+    found: list[Statement] = []
+    for mark in clause.wording.between(clause.start, clause.end):
+        for chain, stance in (
+            _chains(mark.formula, clause.stance_at(mark.position)) if mark.formula else ()
+        ):
+            found.append(Statement(chain, stance, clause, mark.position, len(found)))
+    claims = [s.rank for s in found if s.stance == Stance.CLAIMED]
+    if not claims:
+        return found
+    # Conditions follow their claims if the clause begins with a claim; otherwise only the last do.
+    owners = claims if claims[0] == 0 else claims[-1:]
+
+    def order(statement: Statement) -> tuple[int, bool, int]:
+        last_claim = max((rank for rank in claims if rank <= statement.rank), default=-1)
+        is_attached = last_claim in owners and statement.stance in (
+            Stance.CLAIMED,
+            Stance.CITED,
+            Stance.SUPPOSED,
+        )
+        return (
+            last_claim if is_attached else statement.rank,
+            statement.stance == Stance.CLAIMED,
+            statement.rank,
+        )
+
+    return sorted(found, key=order)
+
+
+def _chains(formula: Formula, stance: Stance) -> Iterator[tuple[Chain, Stance]]:
+    seen: set[Chain] = set()
+    for chain, following in zip(formula.chains, (*formula.chains[1:], None), strict=True):
+        own = _LEADS.get(chain.lead, stance)
+        if stance == Stance.QUOTED:
+            own = stance
+        elif (following and following.lead == "<=>") or (
+            any(condition.lead == "iff" for condition in chain.conditions) and _is_equation(chain)
+        ):
+            own = Stance.CONDITION
+        elif following and following.lead == "=>" and own == Stance.CLAIMED and chain.lead != "=>":
+            own = Stance.CITED
+        if chain.links:
+            yield chain, own
+        for condition in chain.conditions:
+            if condition.links and condition not in seen:
+                seen.add(condition)
+                yield (
+                    condition,
+                    _LEADS.get(condition.lead, Stance.CITED) if own != Stance.QUOTED else own,
+                )
+
+
+def _is_equation(chain: Chain) -> bool:
+    return all(link.sign == "=" for link in chain.links)

@@ -1,0 +1,75 @@
+"""A distribution is a definition, but it does claim that its masses sum to 1."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from exactropy.checking.context.amounts import are_probabilities, rounding_of, total_of
+from exactropy.checking.context.facts import Masses, head_of
+from exactropy.checking.context.masses import entries, listed_cells
+from exactropy.checking.context.symbols import is_mass_function
+from exactropy.checking.reading.document import Link, Side
+from exactropy.checking.verdicts import Finding
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Node
+
+_NOT_A_DISTRIBUTION = re.compile(
+    r"(?i)weights?|unnormali[sz]ed|normali[sz]|scores?|logits?|multi-?label|sigmoid|each (?:succe|with)"
+    r"|point|权重|归一|得分|多标签"
+)
+_DISTRIBUTION = re.compile(
+    r"(?i)distribution|probabilit|pmf|frequenc|source|forecast|分布|概率|比例|信源"
+)
+
+
+def sum_of_list(link: Link, target: Node, body: Node, prose: str) -> Finding | None:
+    """The finding on `p = (...)`, if it is meant as a distribution and is not one."""
+    listed = entries(body)
+    if not listed or not is_mass_function(head_of(target)) or _NOT_A_DISTRIBUTION.search(prose):
+        return None
+    finding = _unless_one(
+        link, list(listed_cells(listed).values()), f"the entries of {to_text(target)}"
+    )
+    return finding if finding is None or _DISTRIBUTION.search(prose) else _as_suspect(finding)
+
+
+def sum_of_table(masses: Masses, prose: str, link: Link | None = None) -> Finding | None:
+    rows: dict[tuple[Node, ...], list[Node]] = defaultdict(list)
+    for key, cell in masses.cells.items():
+        rows[key[: len(masses.given)]].append(cell)
+    link = link or Link(Side(f"the total of {masses.words()}"), "=", Side("1"), masses.place)
+    what = "the entries of one row" if masses.given else "the entries"
+    finding = next(filter(None, (_unless_one(link, row, what) for row in rows.values())), None)
+    is_certain = _DISTRIBUTION.search(prose) and not _NOT_A_DISTRIBUTION.search(prose)
+    return finding if finding is None or is_certain else _as_suspect(finding)
+
+
+def _unless_one(link: Link, masses: Sequence[Node], what: str) -> Finding | None:
+    total = total_of(masses)
+    if (
+        total is None
+        or len(masses) < 2
+        or not are_probabilities(masses)
+        or abs(total - 1) <= rounding_of(masses) * _are_rounded(masses)
+    ):
+        return None
+    witness = f"{what} sum to {total if any(total_of([m]) and '.' not in to_text(m) for m in masses) else float(total)}"
+    return Finding(link, "refuted", "a distribution must sum to 1", witness=witness)
+
+
+def _are_rounded(masses: Sequence[Node]) -> bool:
+    """Multiples of 0.05 are not what rounding produces."""
+    return any(
+        (value := total_of([mass])) is not None and (value * 20).denominator > 1 for mass in masses
+    )
+
+
+def _as_suspect(finding: Finding) -> Finding:
+    return Finding(
+        finding.link,
+        "suspect",
+        "if this is a distribution, it must sum to 1",
+        witness=finding.witness,
+    )
