@@ -32,6 +32,20 @@ def test_an_endless_step_is_interrupted_whatever_it_catches_and_the_next_runs():
     assert done.stdout.strip() == b"went on"
 
 
+def test_a_step_stuck_in_c_ends_its_process():
+    stuck = ENDLESS.replace("sum(range(1000))", "sum(range(10**15))")
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-c",
+            "import exactropy.checking.patience as p; p._STUCK_MARGIN = 0" + stuck,
+        ],
+        capture_output=True,
+        timeout=60,
+    )
+    assert (done.returncode, done.stdout) == (1, b"")
+
+
 @pytest.mark.parametrize(
     ("raised", "seen", "words"),
     [

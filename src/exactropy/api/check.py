@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -22,6 +21,7 @@ from exactropy.render.check.typeset import derivation_report
 from exactropy.syntax.derivation import Derivation
 
 DEFAULT_SECONDS = 5
+_MOST_SECONDS = 86_400
 
 
 def check(
@@ -36,8 +36,10 @@ def check(
     The suffix of `name` says what format `text` is in. A step that needs more than `seconds` of
     processor time is unknown. `jobs` files are checked at once, by default one per processor.
     """
-    if not 0 < seconds < math.inf or (jobs is not None and jobs < 1):
+    if not seconds > 0 or (jobs is not None and jobs < 1):
         raise InputError("seconds and jobs must be positive numbers")
+    if seconds > _MOST_SECONDS:
+        raise InputError(f"a step may take at most {_MOST_SECONDS:,} seconds")
     sources = [] if text is None else [Source(name, text)]
     sources += _files(paths)
     if not sources:

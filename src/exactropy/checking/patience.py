@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import faulthandler
 import os
 import signal
 import threading
@@ -15,6 +16,7 @@ from exactropy.checking.reading.document import Place
 from exactropy.errors import ExactropyError, Undecided
 
 _TICK = 0.05
+_STUCK_FACTOR, _STUCK_MARGIN = 6, 3  # in time on the wall, with room for a busy machine
 
 
 class OutOfTime(Undecided):
@@ -29,16 +31,18 @@ class Patience:
     """`with patience(place):` bounds the work inside by `seconds` of processor time.
 
     Processor time makes verdicts the same on a busy machine. A clock takes over SIGINT, so it
-    belongs in a worker process. It cannot stop a call into C: there the worker is killed, and
-    its successor comes to that step with `is_exhausted` set.
+    belongs in a worker process. It cannot interrupt a call into C, so there it ends the process,
+    whose successor comes to that step with `is_exhausted` set.
     """
 
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = seconds
         self.is_exhausted = False
+        self._has_clock = False
         self._deadline: float | None = None
 
     def start_clock(self) -> None:
+        self._has_clock = True
         signal.signal(signal.SIGINT, self._interrupt_if_late)
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -46,17 +50,14 @@ class Patience:
     def __call__(self, place: Place) -> Iterator[None]:
         if self.is_exhausted:
             raise self._out_of_time()
-        outer = self._deadline
+        if self._deadline is not None:
+            yield  # within a step, whose limit goes on
+            return
         try:
-            try:
-                if self.seconds is not None and outer is None:
-                    self._deadline = time.process_time() + self.seconds
+            with self._timed():
                 yield
-            finally:
-                self._deadline = outer
         except _Interruption:
-            if outer is not None:
-                raise
+            self._deadline = None
             raise self._out_of_time() from None
         except ExactropyError:
             raise
@@ -64,6 +65,20 @@ class Patience:
             raise Undecided("this step is too large to check") from None
         except Exception as error:
             raise fault(error, place) from error
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        if self.seconds is None or not self._has_clock:
+            yield
+            return
+        # This watchdog is the one that runs without the interpreter's lock.
+        faulthandler.dump_traceback_later(_STUCK_FACTOR * self.seconds + _STUCK_MARGIN, exit=True)
+        self._deadline = time.process_time() + self.seconds
+        try:
+            yield
+        finally:
+            self._deadline = None
+            faulthandler.cancel_dump_traceback_later()
 
     def _out_of_time(self) -> OutOfTime:
         return OutOfTime(f"no verdict in {self.seconds:g} s")

@@ -17,7 +17,7 @@ from exactropy.checking.verdicts import Finding
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.worker import Worker, WorkerLost
 
-_SECONDS_TO_READ = 300
+_SILENCE = 900  # seconds; a worker times its own steps, so this is only a last resort
 _MOST_RESTARTS = 10
 
 
@@ -91,11 +91,11 @@ class _Pool:
             worker, findings = self._worker(), list[Finding]()
             document = Document(source.name, ())
             try:
-                document = worker.run(
-                    session.begin, source, self._seconds, seconds=_SECONDS_TO_READ
-                )
+                document = worker.run(session.begin, source, self._seconds, seconds=_SILENCE)
                 while finding := worker.run(
-                    session.next_finding, len(findings) in hopeless, seconds=4 * self._seconds + 5
+                    session.next_finding,
+                    len(findings) in hopeless,
+                    seconds=_SILENCE + self._seconds,
                 ):
                     findings.append(finding)
                 checked = Checked(document, tuple(findings))
