@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -81,6 +82,11 @@ def thing_of(data: Any, evaluator: Evaluator) -> Thing:
     if isinstance(data, str):
         form = plain_fraction(data)
         return Value(form) if form else evaluator.thing(evaluator.resolved(parse(data)))
+    if type(data).__module__.startswith("sympy") and "sympy.stats" in sys.modules:
+        from exactropy.distributions.families.from_sympy import is_random, law_of
+
+        if is_random(data):
+            return law_of(data)
     if not isinstance(data, Iterable):
         return Value(data)
     entries, labels = entries_of(data)

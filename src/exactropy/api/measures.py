@@ -7,13 +7,14 @@ from typing import Any
 
 from exactropy.api.evaluation import BaseLike, measured, scope
 from exactropy.api.results import Result
-from exactropy.distributions import combining
 from exactropy.distributions.finite import Distribution, outcome_tree
 from exactropy.distributions.joint import Joint, Names, names_of, variable_tree
+from exactropy.distributions.law import Law
 from exactropy.distributions.masses import label_of
 from exactropy.errors import InputError
 from exactropy.evaluation.things import thing_of_outcome
 from exactropy.exact.value import Value, ValueLike
+from exactropy.measures import sums
 from exactropy.syntax.build import call, relate
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Apply, Name, Node
@@ -231,16 +232,20 @@ def as_distribution(data: Any) -> Distribution:
     return scope({"p": data}).distribution(_P)
 
 
-def product(*factors: Any, variables: Names | None = None) -> Joint:
-    """The joint distribution of independent variables with these distributions."""
-    return combining.product([as_distribution(factor) for factor in factors], variables)
+def _law(data: Any) -> Law:
+    return scope({"p": data}).law(_P)
 
 
-def mixture(components: Iterable[Any], weights: Any = None) -> Distribution:
-    """The average of distributions, with equal weights unless others are given."""
-    laws = [as_distribution(component) for component in components]
+def product(*factors: Any, variables: Names | None = None) -> Any:
+    """The joint distribution of independent variables: a `Joint` if all are finite."""
+    return sums.independent([_law(factor) for factor in factors], variables)
+
+
+def mixture(components: Iterable[Any], weights: Any = None) -> Any:
+    """The average of distributions of any kind, with equal weights unless others are given."""
+    laws = [_law(component) for component in components]
     shares = Distribution.uniform(len(laws)) if weights is None else as_distribution(weights)
-    return combining.mixture(laws, shares)
+    return sums.mixed(laws, shares)
 
 
 def softmax(logits: Any) -> Distribution:

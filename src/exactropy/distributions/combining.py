@@ -25,7 +25,7 @@ def aligned(p: Distribution, q: Distribution) -> tuple[Distribution, Distributio
     if p.outcomes == q.outcomes:
         return p, q
     if p.positions.keys() == q.positions.keys():
-        return p, _on(p.outcomes, q)
+        return p, on_outcomes(p.outcomes, q)
     if p.is_labelled and q.is_labelled:
         stranger = next(o for a, b in ((p, q), (q, p)) for o in a.outcomes if o not in b.positions)
         raise InputError(
@@ -48,10 +48,10 @@ def _aligned_tables(p: Joint, q: Joint) -> tuple[Distribution, Distribution]:
     if list(map(set, p.alphabets)) != list(map(set, q.alphabets)):
         raise InputError("the variables of the two tables do not take the same values")
     outcomes = list(p.positions | q.positions)
-    return _on(outcomes, p), _on(outcomes, q)
+    return on_outcomes(outcomes, p), on_outcomes(outcomes, q)
 
 
-def _on(outcomes: Sequence[Hashable], p: Distribution) -> Distribution:
+def on_outcomes(outcomes: Sequence[Hashable], p: Distribution) -> Distribution:
     weights, zero = dict(zip(p.outcomes, p.weights, strict=True)), 0 * p.weights[0]
     return p.reweighted([weights.get(o, zero) for o in outcomes], outcomes, p.denominator)
 
