@@ -107,11 +107,8 @@ class Arbiter:
         left, right = _trees(link)
         if stance == Stance.CONDITION and not step.index:
             return self._unasserted(step)
-        if (
-            link.sign in ("=", ":=", "≈")
-            and self._opens_definition(step)
-            and is_target(left, right)
-        ):
+        may_define = link.sign in ("=", ":=", "≈") and stance != Stance.REQUIRED
+        if may_define and self._opens_definition(step) and is_target(left, right):
             return self._definition(step)
         if self._is_stipulated(step):
             return self._stipulation(step)
@@ -131,12 +128,7 @@ class Arbiter:
         link, statement = step.link, step.statement
         left, right = _trees(link)
         claim = relate(left, link.sign, right)
-        is_standard = (
-            bool(measure_of(left))
-            and link.sign in ("=", ":=")
-            and any(isinstance(p, Big | Integral | Log) and not is_closed(p) for p in right.walk())
-        )
-        if is_closed(claim) or (is_standard and statement.stance != Stance.SUPPOSED):
+        if is_closed(claim) or (_is_standard(link) and statement.stance != Stance.SUPPOSED):
             return False
         if link.sign == ":=" and not measure_of(left):
             return True
@@ -278,10 +270,10 @@ class Arbiter:
         changed = replace(link, left=summed(link.left), right=summed(link.right))
         if changed == link:
             return step, None
-        links = step.statement.chain.links
-        chain = replace(
-            step.statement.chain, links=(*links[: step.index], changed, *links[step.index + 1 :])
-        )
+        chain, at = step.statement.chain, step.index
+        links = (*chain.links[:at], changed, *chain.links[at + 1 :])
+        sides = (*chain.sides[:at], changed.left, changed.right, *chain.sides[at + 2 :])
+        chain = replace(chain, sides=sides, links=links)
         notes = [
             (
                 f"the last term has {to_text(s.written)} where the pattern of the sum has {to_text(s.meant)}",
@@ -413,12 +405,12 @@ class Arbiter:
         if trial.outcome.status != "proved" and (role := self._other_role(step, trial)):
             return role
         finding = claim.finding(trial)
-        if (
-            stance != Stance.CLAIMED
-            and finding.verdict in ("unknown", "suspect")
-            and not measure_of(left)
-        ) or (stance == Stance.CITED and finding.verdict == "unknown"):
-            return self._stipulation(step)
+        is_soft = stance != Stance.CLAIMED and not step.index and not _is_standard(link)
+        if is_soft and finding.verdict in ("unknown", "suspect") and not derivatives_in(left):
+            if is_elementary(trial.question.claim):
+                return self._stipulation(step)
+            self._noted(step, trial, replace(finding, verdict="unknown"))
+            return self._unasserted(step)
         if finding.verdict == "definition":
             self._scope.add(
                 Hypothesis(link.place, relate(left, link.sign, right)),
@@ -529,6 +521,15 @@ class Arbiter:
 
 def _trees(link: Link) -> tuple[Node, Node]:
     return link.left.readings[0], link.right.readings[0]
+
+
+def _is_standard(link: Link) -> bool:
+    """Whether it spells out a standard measure, which can be checked against its meaning."""
+    left, right = _trees(link)
+    has_formula = any(
+        isinstance(p, Big | Integral | Log) and not is_closed(p) for p in right.walk()
+    )
+    return bool(measure_of(left)) and link.sign in ("=", ":=") and has_formula
 
 
 def _is_range(statement: Node) -> bool:

@@ -45,6 +45,11 @@ class Claim:
     def trial(self) -> Trial:
         """Judge under the facts in force; failing that, with those carried over from before."""
         current = self._setting(Standing.CURRENT)
+        if current.data and not any(map(is_closed, self._sides[0])):
+            general = self._under(current.without(current.data.__contains__))
+            is_meant = self._step.statement.clause.is_general and general.outcome.is_decided
+            if general.outcome.status == "proved" or is_meant:
+                return general
         first = self._under(current)
         if first.outcome.status == "proved":
             return first

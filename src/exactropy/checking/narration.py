@@ -18,7 +18,7 @@ from exactropy.syntax.tree import Name, Node, Number, Range, Relation
 
 _MAXIMUM_ENTROPY = pattern(
     words(
-        r"maximum.entropy|max(?:imal)?.?ent|maximi[sz]\w+ (?:the |its )?entropy|largest entropy|greatest entropy"
+        r"maximum.entropy|max(?:imal)?.?ent|maximi[sz]\w+ entropy|maximi[sz]\w+ \w+ entropy|largest entropy|greatest entropy"
         "|most entropy|entropy is maximi[sz]ed|entropy.maximi[sz]ing|最大熵|熵最大|最大化熵"
     )
 )

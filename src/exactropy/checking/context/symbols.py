@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-from exactropy.evaluation.builtins import builtin_name
+from exactropy.evaluation.builtins import builtin_name, find_builtin
 from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.functions import ELEMENTARY
 from exactropy.syntax.tree import (
@@ -36,7 +36,7 @@ _INFORMATION = frozenset({"H", "H_2", "Hb", "I", "KL", "JS", "TV"})
 _OF_DISTRIBUTIONS = frozenset({"KL", "JS", "TV"})
 _AVERAGES = frozenset({"E", "Var"})
 DEPENDENCES = frozenset({"independent", "pairwise_independent", "markov", "network"})
-_DECLARATIONS = {
+DECLARATIONS = {
     **dict.fromkeys(DEPENDENCES, "I"),
     **dict.fromkeys(["distribution", "positive", "size"], "KL"),
     **dict.fromkeys(["convex", "concave"], "E"),
@@ -96,6 +96,16 @@ def measure_of(node: Node) -> str:
 
 def is_average(node: Node) -> bool:
     return isinstance(node, Apply) and stem(node.head) in _AVERAGES
+
+
+def is_built_in(head: Node) -> bool:
+    """Whether it names a function such as `sqrt` or `capacity`; a single letter never does."""
+    name = stem(head)
+    return (
+        name in ELEMENTARY
+        or name in ("lg", "root")
+        or (len(name) > 2 and find_builtin(head) is not None)
+    )
 
 
 def is_index(node: Node) -> bool:
@@ -185,12 +195,12 @@ def _call_roles(node: Apply, bound: frozenset[str]) -> Iterator[tuple[str, Role]
     is_mass = is_mass_function(node.head) and not any(isinstance(a, Add) for a in node.arguments)
     if is_mass:
         yield head, "distribution"
-    elif not (measure or head in _AVERAGES or head in _DECLARATIONS or head in ELEMENTARY):
+    elif not (measure or head in _AVERAGES or head in DECLARATIONS or is_built_in(node.head)):
         is_call = len(node.arguments) > 1 or head in "fgh" or is_name(node.arguments[0])
         yield from (
             (name, "function" if is_call else role) for name, role in _roles(node.head, bound)
         )
-    inside = "P" if is_mass else "E" if head in _AVERAGES else _DECLARATIONS.get(head, "")
+    inside = "P" if is_mass else "E" if head in _AVERAGES else DECLARATIONS.get(head, "")
     for argument in node.arguments:
         if measure not in ("", "Hb") or inside:
             yield from _argument_roles(argument, bound, measure or inside)

@@ -18,6 +18,7 @@ from exactropy.checking.context.masses import (
 )
 from exactropy.checking.context.symbols import (
     is_average,
+    is_built_in,
     is_capital,
     is_mass_function,
     is_name,
@@ -47,7 +48,14 @@ def is_target(left: Node, right: Node) -> bool:
     if (
         not isinstance(left, Apply)
         or not is_name(left.head)
-        or stem(left.head) in ELEMENTARY
+        or (
+            (
+                is_built_in(left.head)
+                and not measure_of(left)
+                and stem(left.head) in (*ELEMENTARY, "lg")
+            )
+            or (is_built_in(left.head) and not _are_parameters(left, right))
+        )
         or is_average(left)
     ):
         return False
@@ -59,6 +67,18 @@ def is_target(left: Node, right: Node) -> bool:
     if measure_of(left):
         return _is_pointwise(left, right)
     return all(map(is_name, left.arguments)) and not isinstance(left.head, Prime)
+
+
+def _are_parameters(call: Apply, body: Node) -> bool:
+    """Whether `body` is a formula in the arguments, as when a text defines its own `softmax(z)`."""
+    return (
+        not measure_of(call)
+        and stems(call) <= stems(body)
+        and not any(
+            isinstance(part, Apply) and is_built_in(part.head) and stem(part.head) not in ELEMENTARY
+            for part in body.walk()
+        )
+    )
 
 
 def _is_pointwise(call: Apply, right: Node) -> bool:

@@ -30,6 +30,7 @@ from exactropy.checking.context.symbols import (
     stems,
 )
 from exactropy.checking.judges.calculus import derivatives_in
+from exactropy.checking.judges.deciding import optima
 from exactropy.checking.judges.question import Outcome, Question
 from exactropy.checking.judges.repairs import Repair, missing_assumption, repair
 from exactropy.checking.verdicts import Verdict
@@ -92,6 +93,9 @@ class Refutation:
             return self._of_special_case()
         if self._is_plain_slip():
             return None
+        problems = [optimum for optimum in optima(self.question) if optimum.lagrangian]
+        if problems and not set(problems) & set(self.outcome.used):
+            return Reservation("unknown", "false in general, and not decided at the optimum")
         if self._has_data():
             return Reservation(
                 "unknown", "false in general, and not worked out for the text's own numbers"

@@ -28,13 +28,8 @@ def decide(question: Question) -> Outcome:
     outcome = Outcome("unknown", "") if question.sign == "∝" else _decide_as_written(question)
     if outcome.status == "proved" or (outcome.is_decided and not outcome.is_general):
         return outcome
-    for optimum in optima(question):
-        found = _at(optimum, question)
-        if found.is_decided or _is_about_its_solution(question, optimum):
-            outcome = found
-        if found.is_decided:
-            break
-    return outcome
+    at_optima = (_at(optimum, question) for optimum in optima(question))
+    return next((found for found in at_optima if found.is_decided), outcome)
 
 
 def optima(question: Question) -> list[Optimum]:
@@ -57,11 +52,6 @@ def _at(optimum: Optimum, question: Question) -> Outcome:
     from exactropy.checking.judges.stationary import at_optimum
 
     return at_optimum(question, optimum)
-
-
-def _is_about_its_solution(question: Question, optimum: Optimum) -> bool:
-    """Whether a general counterexample misses the point, as it does for `p_i = 1/n`."""
-    return bool(optimum.lagrangian) or any(map(is_closed, (question.left, question.right)))
 
 
 def _decide_as_written(question: Question) -> Outcome:

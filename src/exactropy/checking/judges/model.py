@@ -23,7 +23,6 @@ from exactropy.checking.judges.joints import joints, label_tree
 from exactropy.checking.judges.question import Question
 from exactropy.checking.judges.ranges import natural_range
 from exactropy.errors import ExactropyError, InputError
-from exactropy.evaluation.assumptions import assume
 from exactropy.evaluation.bindings import bind_joint, let
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.summation import terms
@@ -103,6 +102,10 @@ class Model:
         names = dict.fromkeys(
             n for tree in trees for n in _parameters(tree) if stem(n) not in taken
         )
+        if not names:
+            return
+        from exactropy.evaluation.assumptions import assume
+
         for fact in self._setting.hypotheses:
             found = set(_parameters(fact.statement))
             if found and found <= names.keys() and is_elementary(fact.statement):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from exactropy.checking.context.expansion import derivative_at, substituted
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
+    DECLARATIONS,
     is_capital,
     is_elementary,
     is_mass_function,
@@ -16,7 +17,7 @@ from exactropy.checking.context.symbols import (
     stems,
 )
 from exactropy.evaluation.measures import BINARY_ENTROPY, CROSS_ENTROPY, ENTROPY, FUNCTIONS, Measure
-from exactropy.syntax.build import TWO, call
+from exactropy.syntax.build import ONE, TWO, call
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Apply, Items, Log, Name, Node, Power, Prime, Subscript
 
@@ -68,10 +69,10 @@ def _bare_names(node: Node) -> set[str]:
         return set()
     if not isinstance(node, Apply):
         return set().union(*map(_bare_names, node.children()))
-    if measure_of(node) in ("KL", "JS", "TV") or stem(node.head) == "E":
+    if measure_of(node) in ("KL", "JS", "TV") or stem(node.head) in ("E", *DECLARATIONS):
         return set()
     holds_objects = measure_of(node) not in ("", "Hb") or is_mass_function(node.head)
-    parts = (a for a in node.arguments if not holds_objects or parse("1") in a.children())
+    parts = (a for a in node.arguments if not holds_objects or ONE in a.children())
     return set().union(*map(_bare_names, parts))
 
 

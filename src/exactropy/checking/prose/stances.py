@@ -9,6 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from exactropy.checking.prose.wording import Wording, pattern, words
+from exactropy.syntax.tree import Relation
 
 
 class Stance(Enum):
@@ -27,6 +28,13 @@ class Stance(Enum):
 
 
 _CUES = {
+    Stance.QUOTED: words(
+        "not necessarily|need not|not imply|not mean|not have|not satisfy|not that|cannot|never|impossible"
+        "|violates?|rather than|instead of|would mean|would imply|can have|can happen|possible that"
+        "|possible to have|there exists?|counterexample|不一定|未必|不能|并不|并非|不满足|是否|而不是|可能有"
+        "|(?<!若)存在"
+    )
+    + r"|there\s+are_(?=◆)|\bnot_(?=◆)",
     Stance.CONDITION: words(
         "if and only if|iff|only if|only when|exactly when|precisely when|just when|equivalent to"
         "|equivalently|with equality|equality holds|equality if|equality when|equality requires"
@@ -62,14 +70,14 @@ _CUES = {
     )
     + r"|(?:^|(?<=[,.:]))\s*set\b|\bat_(?=◆)",
     Stance.CITED: words(
-        "where|with|for|given|since|because|using|from|by|as|under|here"
-        "|其中|这里|因为|由于|利用|使用|根据|对于|代入|由|对"
-    ),
+        "where|with|for|given|since|because|using|under|here|其中|这里|因为|由于|利用|使用|根据|对于|代入"
+    )
+    + rf"|{words('from|by|as|由|对')}_(?=◆)",
 }
 _NAMED = "|".join(f"(?P<{stance.name}>{cue})" for stance, cue in _CUES.items())
 _VERB = words("is|are|equals?|has|have|reads|holds|we|是|为|等于")
 _CUE = pattern(rf"{_NAMED} | (?P<when>(?<=[◆立布等同定])_(?:时|的情况下|的条件下)) | (?P<comma>[,，:：])"
-               rf"| (?P<verb>{_VERB})")  # fmt: skip
+               rf"| (?P<verb>{_VERB} | (?<=◆)(?!_(?:,|，|、|and|or|和|与|且)?_◆))")  # fmt: skip
 _GOES_ON = pattern(r"_(?:and\b|or\b|且|并且|而且|以及|或)")
 _NEXT_CLAUSE = pattern(
     r"[;；] | [,，]_(?:but|whereas|while|yet|但是?|然而)(?![a-z])"
@@ -78,17 +86,14 @@ _NEXT_CLAUSE = pattern(
 )
 _DENIED = pattern(
     words(
-        "tempting|tempted|mistake|mistaken|mistakenly|wrong|wrongly|false|incorrect|incorrectly"
-        "|erroneous|erroneously|fallacy|misconception|not true|untrue|not hold|n't hold|fails?"
-        "|not the case|not always|not necessarily|need not|not follow|not imply|not mean|not have"
-        "|cannot conclude|cannot say|cannot write|not satisfy|not valid|invalid|might think"
-        "|might expect|might guess|might hope|may think|would expect|naive|naively|conjectured?"
-        "|claims that|claimed that|a student|some students|many students|disprove|true or false"
-        "|contradiction|contradicts?|absurd|impossible|violates?|violated|typo|misprint|rather than"
-        "|instead of|would be|would mean|would give|would imply|would have|can have|can happen"
-        "|possible that|possible to have|there exists?|there are|counterexample|an example"
-        "|错误(?!率|概率)|错的|不对的|不正确|不成立|误以为|误认为|误写|误区|误解|不一定|未必|不能|并不|并非|不满足"
-        "|矛盾|是否|反例|而不是|有人认为|可能有|存在"
+        "tempting|tempted|mistake|mistaken|mistakenly|wrongly|false|incorrect|incorrectly|erroneous"
+        "|erroneously|fallacy|misconception|not true|untrue|not hold|n't hold|fails? in general"
+        r"|fails?(?!\s*\w)|is wrong|are wrong|be wrong|wrong to|not the case|not always|not follow"
+        "|not valid|invalid|might think|might expect|might guess|might hope|may think|would expect"
+        "|naive|naively|conjectured?|claims that|claimed that|a student|some students|many students"
+        "|disprove|true or false|contradiction|contradicts?|absurd|typo|misprint"
+        "|错误(?!率|概率|的分布|的模型)|错的|不对的|不正确|不成立|误以为|误认为|误写|误区|误解|矛盾|是否成立"
+        "|是否有|有人认为|想当然"
     )
     + r"|[?？]\s*$"
 )
@@ -108,6 +113,11 @@ _UNIVERSAL = pattern(
     words(
         "any|every|all|arbitrary|always|in general|generally|whatever|whether or not|regardless"
         "|identity|任意|任何|一切|所有|总有|总是|恒|一般|无论|不论"
+    )
+)
+_GENERAL = pattern(
+    words(
+        "always|in general|any two|any distributions?|all distributions|every distribution|总有|总是|恒有|恒成立|一般地|一般而言"
     )
 )
 _SOLVING = pattern(
@@ -150,6 +160,11 @@ class Clause:
         return bool(self.find(_UNIVERSAL))
 
     @property
+    def is_general(self) -> bool:
+        """Whether it says outright that it is not about the example in hand."""
+        return bool(self.find(_GENERAL))
+
+    @property
     def is_solving(self) -> bool:
         return bool(self.find(_SOLVING))
 
@@ -183,20 +198,32 @@ def _turns(wording: Wording, start: int, end: int) -> tuple[tuple[int, Stance], 
             phrase = cue.end()
             if not _carries_over(text, cue, standing, cues[i + 1 : i + 40]):
                 stance = standing = Stance.CLAIMED
+            elif stance == Stance.CITED and cue[0] in ":：":
+                stance = standing
         elif kind == "verb":
-            stance = standing if stance == Stance.CITED else stance
+            is_over = cue[0] or _ends_with_relation(wording, cue.start())
+            stance = standing if stance == Stance.CITED and is_over else stance
         elif Stance[kind] == Stance.CITED:
             stance = Stance.CITED if standing in (Stance.CLAIMED, Stance.DEFINED) else standing
         else:
-            stance = standing = _condition(standing) if kind == "SUPPOSED" else Stance[kind]
+            stance = standing = _condition(standing, Stance[kind])
         if stance != turns[-1][1]:
             turns.append((cue.end(), stance))
     return _with_first_side(wording, turns, start, end)
 
 
-def _condition(standing: Stance) -> Stance:
-    """The "if" of "with equality if" opens no hypothesis."""
-    return Stance.CONDITION if standing == Stance.CONDITION else Stance.SUPPOSED
+def _condition(standing: Stance, new: Stance = Stance.SUPPOSED) -> Stance:
+    """The "if" of "with equality if" opens no hypothesis, nor its "requires" a constraint."""
+    is_within = standing == Stance.CONDITION and new in (Stance.SUPPOSED, Stance.REQUIRED)
+    return standing if is_within else new
+
+
+def _ends_with_relation(wording: Wording, position: int) -> bool:
+    return any(
+        isinstance(tree, Relation)
+        for mark in wording.between(position - 1, position)
+        for tree in mark.trees
+    )
 
 
 def _carries_over(
