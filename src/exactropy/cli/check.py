@@ -78,7 +78,7 @@ def command(
     files = [path for path in paths if path != "-"]
     if output and os.path.realpath(output) in map(os.path.realpath, files):
         raise InputError(f"the report would overwrite {output}")
-    text = decoded(click.get_binary_stream("stdin").read()) if "-" in paths else None
+    text = decoded(sys.stdin.buffer.read()) if "-" in paths else None
     report = check(*files, text=text, name=stdin_name, seconds=seconds, jobs=jobs)
     show = _shown(quiet or format == "github", strict, everything)
     colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
