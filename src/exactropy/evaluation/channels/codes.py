@@ -21,8 +21,8 @@ from exactropy.syntax.build import add, multiply, negate
 from exactropy.syntax.derivation import Block, Phrase, Step
 from exactropy.syntax.tree import Apply, Log, Mul, Node, Number, Power, Text
 
-SYMBOL, WORD = Phrase("symbol", "符号"), Phrase("word", "码字")
-PROBABILITY, _LENGTH = Phrase("probability", "概率"), Phrase("length", "码长")
+SYMBOL, _WORD = Phrase("symbol", "符号"), Phrase("word", "码字")
+_PROBABILITY, _LENGTH = Phrase("probability", "概率"), Phrase("length", "码长")
 
 _BLOCKS = Phrase(
     "A symbol here is a block of {0} independent letters.", "此处每个符号由 {0} 个独立字母组成。"
@@ -66,7 +66,7 @@ def _words(code: Code, p: Distribution, more: dict[Phrase, dict[Hashable, Value]
         return [outcome_tree(x), *map(brief, numbers), Text(word)]
 
     rows = starmap(row, code.words.items())
-    return table([SYMBOL, PROBABILITY, *more, _LENGTH, WORD], rows)
+    return table([SYMBOL, _PROBABILITY, *more, _LENGTH, _WORD], rows)
 
 
 def huffman(evaluator: Evaluator, node: Apply) -> Explained:

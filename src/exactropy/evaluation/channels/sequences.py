@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from exactropy.distributions.finite import Distribution, outcome_tree, shown
 from exactropy.evaluation.channels.arguments import one_of, whole_number
-from exactropy.evaluation.channels.codes import PROBABILITY, SYMBOL
+from exactropy.evaluation.channels.codes import SYMBOL
 from exactropy.evaluation.channels.writing import brief, listing, table
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.things import Array, Explained, Working
@@ -35,7 +35,11 @@ _TYPICAL = Phrase(
     "长为 {0} 的序列，若每符号信息量与熵之差不超过{1}，则称为典型序列。"
     "这只取决于其中概率分别为{2}的符号各有多少个。",
 )
-_COUNTS = (Phrase("typical counts", "典型的个数组合"), Phrase("sequences", "序列数"), PROBABILITY)
+_COUNTS = (
+    Phrase("typical counts", "典型的个数组合"),
+    Phrase("sequences", "序列数"),
+    Phrase("contribution", "贡献"),
+)
 _NO_COUNTS = Phrase("No such counts are typical.", "没有任何个数组合是典型的。")
 
 
