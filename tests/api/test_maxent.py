@@ -166,19 +166,19 @@ def test_stationarity_is_the_derivative_of_the_lagrangian_and_holds_at_the_solut
     result = ex.maxent("x in 1..4", "E[ln(x)] = 1", "P(x <= 2) >= 0.4", prior=prior)
     lagrangian = result.lagrangian.to_sympy()
     symbols = {symbol.name: symbol for symbol in lagrangian.free_symbols}
-    values = {f"p({x})": mass for x, mass in result.distribution.items()}
+    values = {f"p_{x}": mass for x, mass in result.distribution.items()}
     values |= {f"lambda_{j}": m for j, m in enumerate([1 - ex.ln(result.Z), *result.multipliers])}
     point = {symbols[name]: sympy.Rational(value.digits(30)) for name, value in values.items()}
     for x, condition in enumerate(result.stationarity, 1):
         slope = condition.to_sympy().lhs
-        assert sympy.expand(lagrangian.diff(symbols[f"p({x})"]) - slope) == 0
+        assert sympy.expand(lagrangian.diff(symbols[f"p_{x}"]) - slope) == 0
         assert abs(slope.subs(point).n(30)) < 1e-25
 
 
 def test_the_steps_follow_the_problem():
     text = ex.maxent("k in {0,2,4}", "E[k] = 1").derivation().text()
     for step in [
-        "(2*p(2) + 4*p(4) - 1)",
+        "(2*p_2 + 4*p_3 - 1)",
         "p(k) = e^(lambda_1*k)/Z",
         "t = e^(2*lambda_1)",
         "3*t^2 + t - 1 = 0",

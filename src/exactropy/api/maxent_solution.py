@@ -20,7 +20,7 @@ from exactropy.syntax.build import ZERO, relate
 from exactropy.syntax.derivation import Derivation, Phrase
 from exactropy.syntax.print_latex import to_latex
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Name, Node, Relation, Subscript
+from exactropy.syntax.tree import Name, Node, Relation, Subscript
 
 if TYPE_CHECKING:
     from sympy import Basic
@@ -44,7 +44,7 @@ class Formula:
         return to_latex(self.tree)
 
     def to_sympy(self) -> Basic:
-        """With positive symbols named like `p(1)`, and real ones named like `lambda_1`."""
+        """With positive symbols named like `p_1`, and real ones named like `lambda_1`."""
         import sympy
 
         symbols = {
@@ -64,9 +64,9 @@ class Formula:
 
 
 def _kind_of_unknown(node: Node) -> str | None:
-    if isinstance(node, Apply) and node.head in (Name("p"), Name("r")):
-        return "positive"
-    return "real" if isinstance(node, Subscript) else None
+    if not isinstance(node, Subscript):
+        return None
+    return "real" if node.base == Name("lambda") else "positive"
 
 
 class MaximumEntropy(Answer):

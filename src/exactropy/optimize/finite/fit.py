@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
 
@@ -15,6 +14,7 @@ from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import Rounded, decimal_text
 from exactropy.exact.field import ball, dot, scalar
 from exactropy.exact.figures import plain_figures
+from exactropy.exact.forms import Enclosed
 from exactropy.exact.functions import ln
 from exactropy.exact.number_field import rescaled
 from exactropy.exact.value import ZERO, Value, total
@@ -38,6 +38,12 @@ class Zero(Protocol):
     """The certified zero of a dual's gradient."""
 
     def enclosure(self, bits: int) -> Vector: ...
+
+
+class _Probability(Enclosed):
+    """A long geometric law puts 2^-22, a tie at 15 digits, within 2^-size of a probability."""
+
+    effort = 1 << 16
 
 
 class _Balls:
@@ -118,7 +124,10 @@ class Fit:
     @cached_property
     def probabilities(self) -> list[Value]:
         if self.closed is None:
-            masses = _enclosed(self.balls.probability, self.family.size)
+            masses = [
+                Value(_Probability(partial(self.balls.probability, i)))
+                for i in range(self.family.size)
+            ]
             if self._seek_form and not self._is_large():
                 for i, density in fixed_densities(self.family).items():
                     masses[i] = density * self.family.weight(i)
@@ -138,7 +147,8 @@ class Fit:
     @cached_property
     def multipliers(self) -> list[Value]:
         if self.closed is None:
-            return _enclosed(self.balls.multiplier, len(self.family.rows))
+            rows = range(len(self.family.rows))
+            return [Value.enclosed(partial(self.balls.multiplier, j)) for j in rows]
         return self.closed.multipliers
 
     @cached_property
@@ -174,7 +184,3 @@ class Fit:
             return len(classes.rows) in dependencies([*classes.rows, averages])
         except Undecided:
             return False
-
-
-def _enclosed(enclose: Callable[[int, int], arb], count: int) -> list[Value]:
-    return [Value.enclosed(partial(enclose, i)) for i in range(count)]

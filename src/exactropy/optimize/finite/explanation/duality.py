@@ -45,11 +45,11 @@ _NORMALISER = call("mu", _X)
 _MOST_CLASSES_SHOWN = 8
 
 _SETUP = Phrase(
-    "Let {0} be the class, {1} the context, and {2} the frequencies in the {3} samples. Maximise "
-    "{4} over the models {5} that give each feature the mean that it has in the sample:",
-    "记 {0} 为类别，{1} 为上下文，{2} 为 {3} 个样本中的频率。"
-    "在使每个特征的均值都等于样本均值的模型 {5} 中，最大化 {4}：",
+    "Let {0} be the class, {1} the context, and {2} the frequencies in the {3} samples. Define "
+    "the sample's mean of each feature:",
+    "记 {0} 为类别，{1} 为上下文，{2} 为 {3} 个样本中的频率。定义每个特征的样本均值：",
 )
+_GOAL = Phrase("Maximise {0} over the models {1}, subject to", "在模型 {1} 中最大化 {0}，约束为")
 _LAGRANGIAN = Phrase("In natural logarithms, the Lagrangian is", "取自然对数，拉格朗日函数为")
 _STATIONARITY = Phrase(
     "Its derivative in each probability vanishes, which gives the exponential form:",
@@ -104,8 +104,10 @@ def derivation(model: Model, base: Base, digits: int) -> Iterator[Block]:
     score = _sum(_J, multiplier(_J), _feature(None))
     log_model, lagrangian = Log(_MODEL, E), Name("L")
     model_mean = _sum(_PAIR, _SEEN_CONTEXT, _MODEL, _feature(None))
-    yield _SETUP(_Y, _X, _SEEN, f"{model.sample.size:,}", _ENTROPY, _MODEL)
-    yield equated(model_mean, _sum(_PAIR, _SEEN, _feature(None)), _TARGET)
+    yield _SETUP(_Y, _X, _SEEN, f"{model.sample.size:,}")
+    yield equated(_TARGET, _sum(_PAIR, _SEEN, _feature(None)))
+    yield _GOAL(_ENTROPY, _MODEL)
+    yield equated(model_mean, _TARGET)
     yield _LAGRANGIAN
     terms = [
         negate(_sum(_PAIR, _SEEN_CONTEXT, _MODEL, log_model)),

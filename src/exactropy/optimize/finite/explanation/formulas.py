@@ -74,7 +74,10 @@ class Formulas:
         return Items(arguments) if more else first
 
     def mass(self, outcome: int | None) -> Node:
-        return call(self.letter("p", "r").text, *self.arguments(outcome))
+        """`p(x)` in general; for one outcome `p_i`, counting from 1."""
+        if outcome is None:
+            return call(self.letter("p", "r").text, *self.problem.variables)
+        return Subscript(self.letter("p", "r"), rational_tree(outcome + 1))
 
     def prior(self, outcome: int | None) -> Node:
         prior = self.problem.prior

@@ -12,7 +12,9 @@ from exactropy.optimize.finite.explanation import answer
 from exactropy.optimize.finite.explanation.formulas import Formulas, exponential, multiplier
 from exactropy.optimize.finite.explanation.geometry import exclusions, redundancies
 from exactropy.optimize.finite.explanation.numbers import (
+    Cell,
     approximately,
+    decimal,
     ends,
     equated,
     evaluated,
@@ -42,6 +44,9 @@ _MINIMISE = Phrase(
 _SUBJECT_TO, _FULL_STOP = Phrase("{0}, subject to", "{0}，约束为"), Phrase("{0}.", "{0}。")
 _ONE_OUTCOME = Phrase("One outcome is left, and it is certain.", "只剩一个结果，其概率为 1。")
 _SUMS_ON_THE_FACE = Phrase("Sums now run over the remaining outcomes.", "以下只对剩余的结果求和。")
+_UNKNOWNS = Phrase(
+    "Write {0} for the probabilities of the outcomes {1}.", "记结果 {1} 的概率分别为 {0}。"
+)
 _FEATURES = Phrase("Name the features:", "记各特征为：")
 _INDEXED = Phrase(
     "Write constraint {0} as the mean of a feature {1}, with the target {2}.",
@@ -68,17 +73,19 @@ _KKT = Phrase(
     "上界约束的乘子不大于 0，下界约束的乘子不小于 0。",
 )
 _IDLE = Phrase(
-    "The constraint {0} will hold without a multiplier, so {1}.",
-    "约束 {0} 不需要乘子即可成立，故 {1}。",
+    "Take {1}. The constraint {0} will hold regardless.", "取 {1}。约束 {0} 将自动成立。"
 )
-_SLACK = Phrase("The solution below meets {0} with room to spare:", "下面的解满足 {0} 且不取等号：")
+_SLACK = Phrase(
+    "The slack inequalities are met with room to spare:", "不起作用的不等式都严格成立："
+)
+_INEQUALITY, _MEAN = Phrase("inequality", "不等式"), Phrase("mean at the optimum", "最优解下的均值")
 _EQUATIONS = Phrase(
-    "Putting this form into the constraints gives the equations for the multipliers:",
-    "将此形式代入约束，得到乘子的方程：",
+    "In this form, the constraints are equations that the multipliers must satisfy:",
+    "在此形式下，约束成为乘子须满足的方程：",
 )
 _EQUATION = Phrase(
-    "Putting this form into the constraint gives the equation for the multiplier:",
-    "将此形式代入约束，得到乘子的方程：",
+    "In this form, the constraint is an equation that the multiplier must satisfy:",
+    "在此形式下，约束成为乘子须满足的方程：",
 )
 _POLYNOMIAL = Phrase("With {0}, this is", "令 {0}，此方程即")
 _POSITIVE_ROOT = Phrase("Its only positive root is", "它唯一的正根为")
@@ -170,6 +177,11 @@ def _exponential_form(formulas: Formulas) -> Iterator[Block]:
     elif named := [j for j in formulas.constraints if formulas.is_named(j)]:
         yield _FEATURES
         yield from (equated(formulas.feature_name(j), constraints[j].moment.feature) for j in named)
+    if formulas.explicit:
+        masses, points = (
+            Items(tuple(map(f, formulas.outcomes)), "") for f in (formulas.mass, formulas.point)
+        )
+        yield _UNKNOWNS(masses, points)
     yield _LAGRANGIAN
     yield equated(formulas.lagrangian_name, formulas.lagrangian())
     yield _STATIONARITY
@@ -203,10 +215,14 @@ def _multipliers(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[
                 else evaluated(multiplier(j + 1), maximum.multipliers[j], digits)
             )
     yield evaluated(formulas.partition, maximum.partition, digits)
-    for j in ends([j for j in formulas.constraints if maximum.roles[j] == "slack"]):
-        if j is not None:
-            yield _SLACK(constraints[j].moment.statement)
-            yield evaluated(formulas.mean(j), maximum.excess(j) + constraints[j].target, digits)
+    if slack := [j for j in formulas.constraints if maximum.roles[j] == "slack"]:
+
+        def row(j: int) -> list[Cell]:
+            moment, _, target = constraints[j]
+            return [moment.statement, decimal(maximum.excess(j) + target, digits)]
+
+        yield _SLACK
+        yield table([_INEQUALITY, _MEAN], slack, row)
 
 
 def _polynomial(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[Block]:
