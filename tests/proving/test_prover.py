@@ -1,4 +1,4 @@
-"""Verdicts on known claims, and on random ones against the evaluator, which reads claims its own way."""
+"""Verdicts on known claims, and on random ones against the evaluator."""
 
 import random
 from collections import Counter

@@ -26,9 +26,11 @@ CERTIFICATE_BYTES = Limit("the size of a certificate in bytes", 50_000_000)
 
 _HEADLINES = {
     "proved": Phrase("Proved: {0}, {1}.", "已证明：{0}（{1}）。"),
-    "refuted": Phrase("Refuted: {0}.", "已否证：{0}。"),
+    "refuted": Phrase("Refuted: it is not true that {0}.", "已否证：{0} 不成立。"),
     "unknown": Phrase("Unknown: {0}; {1}.", "未判定：{0}；{1}。"),
 }
+# A claim that needs assumptions is not stated ahead of them.
+_PROVED_BELOW = Phrase("Proved: {1}.", "已证明：{1}。")
 _VALID = {
     "proved": Phrase("Valid: this proves {0}.", "有效：这证明了 {0}。"),
     "refuted": Phrase("Valid: this refutes {0}.", "有效：这否证了 {0}。"),
@@ -81,7 +83,8 @@ class Decision(Answer):
         return self.verdict == "proved"
 
     def summary(self, digits: int = DEFAULT_DIGITS) -> Derivation:
-        headline = Derivation((_HEADLINES[self.verdict](self._claim, self._found.reason),))
+        words = _PROVED_BELOW if self._found.used else _HEADLINES[self.verdict]
+        headline = Derivation((words(self._claim, self._found.reason),))
         return headline + self.derivation() if self._found.explain else headline
 
     def derivation(self, digits: int = DEFAULT_DIGITS) -> Derivation:

@@ -29,7 +29,7 @@ from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 _FACT = Phrase("{0}", "{0}")
-_BY = Phrase("{0}, by {1}", "由 {1}，{0}")
+_BY = Phrase("{0}, by {1}", "由 {1} 得 {0}")
 _SOURCES = {
     DENIAL: Phrase("{0}, as supposed", "由所设，{0}"),
     NOTATION: Phrase("{0}, by definition", "由定义，{0}"),

@@ -29,6 +29,7 @@ _CONTINUOUS = Phrase(
 _TAKE = Phrase("Take {0}.", "取 {0}。")
 _MEETS = Phrase("This meets the assumption {0} exactly.", "这严格满足假设 {0}。")
 _GIVES = Phrase("Then", "则")
+_HAS_VALUE = Phrase("Then {0} has the value {1}.", "则 {0} 的值为 {1}。")
 _FALSE = Phrase("So the claim is false.", "故该命题不成立。")
 _UNIFORM = Phrase("{0} uniform on {1}", "{0} 在 {1} 上均匀分布")
 _WEIGHTED = Phrase("{0} on {1} with probabilities {2}", "{0} 以概率 {2} 取值 {1}")
@@ -62,10 +63,13 @@ class Exhibit:
             blocks += [_COUNT(str(count))] * (not is_single) + [self._tabulated(table)]
         blocks += [_CONTINUOUS(name, factor) for name, factor in self._scales()]
         blocks += map(_TAKE, self._settings())
-        blocks += [*map(_MEETS, self.statement.given), _GIVES]
-        for side, value in self._sides:
-            if side != shown(value):
-                blocks.append(Chain(side, tuple(_valued(value))))
+        blocks += map(_MEETS, self.statement.given)
+        values = [(side, value) for side, value in self._sides if side != shown(value)]
+        # An equation is displayed only where it can be checked from the table alone.
+        if is_single and not self.statement.continuous and not self.statement.free_parameters:
+            blocks += [_GIVES, *(Chain(side, tuple(_valued(value))) for side, value in values)]
+        else:
+            blocks += (_HAS_VALUE(side, shown(value)) for side, value in values)
         return Derivation((*blocks, _FALSE))
 
     def _scales(self) -> Iterator[tuple[Node, Node]]:

@@ -71,7 +71,7 @@ def _route(start: Line, end: Line, changes: Sequence[Form], order: tuple[int, ..
     lines = [start]
     for i in order[:-1]:
         form, terms = combine([(1, lines[-1].form), (1, changes[i])]), lines[-1].terms
-        options = (merged(terms, grouped(changes[i])), grouped(form, [*end.terms, *terms]))
+        options = (grouped(form, [*end.terms, *terms]), merged(terms, grouped(changes[i])))
         lines.append(_clearer(*(Line(form, option) for option in options)))
     lines.append(end)
     for place in range(len(order) - 1, 0, -1):
