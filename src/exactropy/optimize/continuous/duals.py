@@ -14,10 +14,13 @@ from exactropy.exact.analysis.programs import Functions, Program
 from exactropy.exact.analysis.quadrature import Integrals
 from exactropy.exact.analysis.series import Sums
 from exactropy.optimize.continuous import special
+from exactropy.optimize.continuous.frame import frame_of
 from exactropy.optimize.continuous.kernels import Kernel
 from exactropy.optimize.continuous.problem import Problem
 from exactropy.optimize.lagrange.equations import Equations
 from exactropy.optimize.newton import Vector
+
+_FAR = 4
 
 #: The symbol for the multiplier of each constraint in force, by the constraint's number.
 Multipliers = Mapping[int, Expr]
@@ -54,16 +57,31 @@ class Masses:
         self, problem: Problem, multipliers: Multipliers, weights: Sequence[Sequence[Expr]]
     ) -> None:
         kind = Sums if problem.is_discrete else Integrals
-        shift, symbols = weighted_targets(problem, multipliers), list(multipliers.values())
+        origin, unit = _coordinates(problem)
+        moved = {problem.x: origin + unit * problem.x}
         self._parts = []
         for piece, own in zip(problem.pieces, weights, strict=True):
-            mass = sympy.exp(piece.exponent(multipliers) - shift, evaluate=False)
-            formulas = [weight * mass for weight in own]
-            self._parts.append(kind(formulas, problem.x, piece.low, piece.high, symbols))
+            errors = {j: piece.features[j] - problem.constraints[j].target for j in multipliers}
+            terms = (m * _multiplied_out(errors[j].xreplace(moved)) for j, m in multipliers.items())
+            mass = sympy.exp(sympy.Add(piece.log_prior.xreplace(moved), *terms), evaluate=False)
+            formulas = [unit * weight.xreplace(moved) * mass for weight in own]
+            ends = ((end - origin) / unit for end in (piece.low, piece.high))
+            self._parts.append(kind(formulas, problem.x, *ends, list(multipliers.values())))
 
     def enclosures(self, x: Vector) -> Vector:
         parts = [part.enclosures(*x) for part in self._parts]
         return [sum(column, arb(0)) for column in zip(*parts, strict=True)]
+
+
+def _coordinates(problem: Problem) -> tuple[Expr, Expr]:
+    """An origin and a unit for x. Far from its own origin, a polynomial has poor bounds."""
+    centre, spread = frame_of(problem)
+    origin = centre if abs(centre) > _FAR * spread else sympy.S.Zero
+    return (sympy.floor(origin), sympy.S.One) if problem.is_discrete else (origin, spread)
+
+
+def _multiplied_out(formula: Expr) -> Expr:
+    return sympy.expand(formula, power_base=False, power_exp=False, log=False)
 
 
 class IntegratedDual:

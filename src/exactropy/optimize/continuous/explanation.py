@@ -49,12 +49,12 @@ _UNIQUE = Phrase(
     "任何其他满足约束的分布与它的差距至少是两者的 KL 散度，故这是唯一的最优解。",
 )
 _INFEASIBLE = Phrase(
-    "Infeasible. For every {0}, {1}; but the constraints give {2}.",
-    "不可行。对任意{0}有{1}，而约束给出{2}。",
+    "Infeasible. For every {0}, {1}; but the constraints {3} give {2}.",
+    "不可行。对任意{0}有{1}，而由{3}得{2}。",
 )
 _FORCED = Phrase(
-    "For every {0}, {1}, and the constraints give {2}. So equality holds with probability 1",
-    "对任意{0}有{1}，而约束给出{2}，故等号以概率 1 成立",
+    "For every {0}, {1}, and the constraints {3} give {2}. So equality holds with probability 1",
+    "对任意{0}有{1}，而由{3}得{2}，故等号以概率 1 成立",
 )
 _NO_DENSITY = Phrase(
     "Infeasible. {0}, which no density allows.", "不可行。{0}，而任何密度都做不到。"
@@ -168,6 +168,7 @@ def _obstacle(problem: Problem, obstacle: Obstacle) -> Phrase:
         problem.domain,
         relate(combination, above, tree_of(way * floor)),
         relate(_mean_of(combination), sign, tree_of(way * ceiling)),
+        listed([problem.constraints[j].moment.statement for j in sorted(weights)]),
     )
     if is_contradiction:
         return _INFEASIBLE(*facts)

@@ -13,6 +13,8 @@ from sympy import Expr
 
 from exactropy.exact.analysis.integrals import integral, series
 from exactropy.exact.balls import precision
+from exactropy.exact.forms import Enclosed
+from exactropy.exact.held import is_small
 from exactropy.exact.simplification import simplified, substituted
 from exactropy.exact.value import Value, total
 from exactropy.exact.zero_test import is_zero
@@ -36,7 +38,6 @@ from exactropy.optimize.newton import Vector, minimize
 
 Dual = ClosedDual | IntegratedDual
 
-_LARGEST_SOLVED = 150
 _FIRST_BITS = 128
 _WITHOUT_ALGEBRA = (sympy.polygamma, sympy.erfc, GaussSum, PowerSum)
 
@@ -57,6 +58,23 @@ class Fit:
     conditions: tuple[Condition, ...] = ()
 
 
+class _Costly(Enclosed):
+    """A number from quadrature, which may be exactly 0 or a target: it is not pursued for long."""
+
+    effort = 400
+
+
+class _UntilDeadline:
+    """For the search: past the deadline the dual has no value, and so the search ends."""
+
+    def __init__(self, dual: Dual, deadline: float) -> None:
+        self.residual, self.jacobian = dual.residual, dual.jacobian
+        self._dual, self._deadline = dual, deadline
+
+    def value(self, x: Vector) -> arb:
+        return self._dual.value(x) if time.monotonic() < self._deadline else arb.nan()
+
+
 def symbols_for(active: Sequence[int]) -> dict[int, Expr]:
     return {j: sympy.Symbol(f"lambda_{j + 1}", real=True) for j in active}
 
@@ -69,7 +87,7 @@ def by_algebra(problem: Problem, symbols: Multipliers, kernel: Kernel) -> Iterat
     equations = mean_equations(problem, symbols, kernel)
     if any(equation.has(*_WITHOUT_ALGEBRA) for equation in equations):
         equations = _matched_digammas(problem, symbols, kernel)
-    if sum(map(sympy.count_ops, equations)) <= _LARGEST_SOLVED:
+    if is_small(sympy.Tuple(*equations)):
         for found in eliminate(equations, list(symbols.values()), quickly=True):
             if fit := accept(problem, symbols, kernel, found.values):
                 yield fit
@@ -137,7 +155,8 @@ def by_newton(
         guess = Estimate(near, frozenset()).plain_fractions()
         if fit := accept(problem, symbols, kernel, guess):
             return fit
-    multipliers = {j: Value.enclosed(partial(_coordinate, root, k)) for k, j in enumerate(symbols)}
+    kind = Enclosed if kernel else _Costly
+    multipliers = {j: Value(kind(partial(_coordinate, root, k))) for k, j in enumerate(symbols)}
     value = Value.enclosed(partial(_least_value, dual, root))
     return Fit(multipliers, value, partial(_certified_mean, problem, symbols, root), kernel)
 
@@ -161,7 +180,7 @@ def _root(dual: Dual, x: Vector, most: int, deadline: float) -> Root | None:
         with precision(bits):
             # The start of a quadrature comes from a grid, and is often close enough as it is.
             root = certify(dual, x) if isinstance(dual, IntegratedDual) else None
-            root = root or certify(dual, x := minimize(dual, x))
+            root = root or certify(dual, x := minimize(_UntilDeadline(dual, deadline), x))
         if root:
             return root
         bits *= 2
@@ -180,7 +199,7 @@ def _certified_mean(
     problem: Problem, symbols: Multipliers, root: Root, formulas: Sequence[Expr]
 ) -> Value:
     masses = Masses(problem, symbols, [[sympy.S.One, formula] for formula in formulas])
-    return Value.enclosed(partial(_quotient, masses, root))
+    return Value(_Costly(partial(_quotient, masses, root)))
 
 
 def _quotient(masses: Masses, root: Root, bits: int) -> arb:

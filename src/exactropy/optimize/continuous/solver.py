@@ -14,6 +14,7 @@ from itertools import chain, combinations
 from typing import Literal
 
 import sympy
+from flint import arb
 from sympy import Expr
 
 from exactropy.errors import Undecided, Undefined
@@ -31,7 +32,7 @@ from exactropy.optimize.lagrange.signs import NONNEGATIVE, POSITIVE, Condition, 
 Verdict = Literal["solved", "unattained", "unbounded", "infeasible", "unknown"]
 
 #: After this, no further attempt begins.
-SECONDS = 40
+SECONDS = 30
 _MOST_SOLVED_BY_ALGEBRA = 4
 
 
@@ -96,7 +97,9 @@ def _maximise(problem: Problem, deadline: float) -> Outcome:
     with suppress(Undecided):
         if found := obstacles.by_cutting_planes(problem):
             return _obstructed(problem, found, deadline)
-    return Outcome("unknown", problem)
+    # A peak may be too narrow for any grid. Quadrature finds it, slowly.
+    fits = _from_start(problem, kept, grid.mild_decay(problem, _useful(problem, kept)), deadline)
+    return _first(problem, kept, escapes, fits) or Outcome("unknown", problem)
 
 
 def _obstructed(problem: Problem, obstacle: Obstacle, deadline: float) -> Outcome:
@@ -170,18 +173,27 @@ def _numeric_fits(problem: Problem, kept: Kept, deadline: float) -> Iterator[Fit
     for active, kernel in _with_kernels(problem, _subsets(problem, kept)):
         if active and (fit := by_newton(problem, symbols_for(active), kernel, None, deadline)):
             yield fit
-    useful = {j for active in _subsets(problem, kept) for j in active}
-    near = (
-        grid.estimate(problem, {j: kept[j] for j in kept if j in useful}, deadline)
-        if useful
-        else {}
-    )
-    if near is not None:
-        active = _independent(problem, [j for j in near if kept[j] == "=" or not near[j].is_zero()])
-        symbols, start = symbols_for(active), [near[j] for j in active]
-        for formula in dict.fromkeys([log_partition(problem, symbols), None]):
-            if fit := by_newton(problem, symbols, formula, start, deadline):
-                yield fit
+    useful = _useful(problem, kept)
+    near = grid.estimate(problem, useful, deadline) if useful else {}
+    yield from _from_start(problem, kept, near, deadline)
+
+
+def _useful(problem: Problem, kept: Kept) -> Kept:
+    """Without the constraints that never need a multiplier."""
+    used = {j for active in _subsets(problem, kept) for j in active}
+    return {j: sign for j, sign in kept.items() if j in used}
+
+
+def _from_start(
+    problem: Problem, kept: Kept, near: dict[int, arb] | None, deadline: float
+) -> Iterator[Fit]:
+    if near is None:
+        return
+    active = _independent(problem, [j for j in near if kept[j] == "=" or not near[j].is_zero()])
+    symbols, start = symbols_for(active), [near[j] for j in active]
+    for kernel in dict.fromkeys([log_partition(problem, symbols), None]):
+        if fit := by_newton(problem, symbols, kernel, start, deadline):
+            yield fit
 
 
 def _first(
