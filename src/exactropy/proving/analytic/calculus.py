@@ -12,16 +12,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 from exactropy.errors import ExactropyError, InputError
-from exactropy.exact.rationals import rational_tree, to_fraction
+from exactropy.exact.rationals import to_fraction
 from exactropy.proving.analytic.limits import limit
 from exactropy.proving.sums.algebra.factors import is_zero
 from exactropy.proving.sums.algebra.intervals import Interval, is_infinite
 from exactropy.proving.sums.algebra.normal_form import NormalForm
-from exactropy.proving.sums.algebra.polynomial import Atom, Polynomial, coefficient_of, single
+from exactropy.proving.sums.algebra.polynomial import (
+    Atom,
+    Polynomial,
+    coefficient_of,
+    constant,
+    single,
+)
 from exactropy.proving.sums.algebra.region import Region, half_line
 from exactropy.proving.sums.derivatives import derivative
-from exactropy.syntax.build import negate, subtract
-from exactropy.syntax.tree import Apply, Name, Node
+from exactropy.syntax.build import subtract
+from exactropy.syntax.tree import Node
 
 
 class Rejected(InputError):
@@ -147,24 +153,19 @@ class Split:
 
 
 @dataclass(frozen=True)
-class EitherSign:
-    """|u| is u or -u."""
+class Absolute:
+    """|u| is u or -u, so both will do. Where its coefficient is not negative, one `side` will."""
 
-    absolute: Node
+    inside: Node
+    side: int = 0
 
     def premises(self, goal: Goal) -> list[Goal]:
-        node = self.absolute
-        require(isinstance(node, Apply) and node.head == Name("abs"), "this is no absolute value")
-        inside = next(iter(getattr(node, "arguments", ())))
-        atoms = [(a, e) for monomial in goal.function.terms for a, e in monomial]
-        here = [(a, e) for a, e in atoms if node in goal.normal.term(single(a)).walk()]
-        require(
-            all(
-                a.kind == "abs" and e == 1 and goal.normal.term(single(a)) == node for a, e in here
-            ),
-            "the absolute value is inside another function",
-        )
-        return [replace(goal, function=goal.at(node, value)) for value in (inside, negate(inside))]
+        u = goal.normal(self.inside)
+        atom = Atom("abs", u)
+        rest = Polynomial(item for item in goal.function.terms.items() if (atom, 1) not in item[0])
+        weight = (goal.function - rest).times([(atom, -1)])
+        up, down = (replace(goal, function=rest + weight * value) for value in (u, -u))
+        return [goal.about(weight), up if self.side > 0 else down] if self.side else [up, down]
 
 
 @dataclass(frozen=True)
@@ -204,20 +205,48 @@ class Minimum:
         if self.wide and interval.sign:
             interval = half_line(interval.sign)
         moving = goal.moving(self.x, interval)
-        require(self.x not in self.at.walk(), "the point depends on the variable")
-        for end, side in ((interval.low, 1), (interval.high, -1)):
-            if not is_infinite(end):
-                gap = moving.normal(subtract(self.at, rational_tree(coefficient_of(Fraction(end)))))
-                require(
-                    moving.region.is_positive(gap.scaled(side)), "the point may be out of range"
-                )
-        require(is_defined(moving.normal(self.at), moving.region), "the point may not exist")
+        _require_inside(self.at, self.x, interval, moving)
         slope = moving.about(moving.slope(self.x))
         least = moving.about(moving.at(self.x, self.at), goal.strict)
         if not self.convex:
             return [least, slope.about(slope.function * moving.normal(subtract(self.x, self.at)))]
         require(is_zero(slope.at(self.x, self.at)), "the slope is not zero at the point")
         return [least, slope.about(slope.slope(self.x))]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """An assumption puts `x` above (`direction` 1) or below `start`, and the function only grows
+    on the way from there."""
+
+    x: Node
+    start: Node
+    direction: int
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        side = goal.region.sign(goal.normal(subtract(self.x, self.start)))
+        require(side and side.direction == self.direction, "the variable may be on the other side")
+        interval = goal.region.range(goal.atom(self.x))
+        moving = goal.moving(self.x, interval)
+        _require_inside(self.start, self.x, interval, moving)
+        first = moving.at(self.x, self.start)
+        grows_strictly = (
+            goal.strict and bool(side and side.strict) and not moving.region.is_positive(first)
+        )
+        return [
+            moving.about(first, goal.strict and not grows_strictly),
+            moving.about(moving.slope(self.x).scaled(self.direction), grows_strictly),
+        ]
+
+
+def _require_inside(point: Node, x: Node, interval: Interval, goal: Goal) -> None:
+    value = goal.normal(point)
+    require(goal.atom(x) not in value.within(), "the point depends on the variable")
+    require(is_defined(value, goal.region), "the point may not exist")
+    for end, side in ((interval.low, 1), (interval.high, -1)):
+        if not is_infinite(end):
+            gap = value - constant(coefficient_of(Fraction(end)))
+            require(goal.region.is_positive(gap.scaled(side)), "the point may be out of range")
 
 
 def is_defined(function: Polynomial, region: Region) -> bool:
@@ -251,7 +280,7 @@ class Concave:
         ]
 
 
-Rule = Evident | Factor | Split | EitherSign | Monotone | Minimum | Concave
+Rule = Evident | Factor | Split | Absolute | Monotone | Minimum | Sweep | Concave
 
 
 class Proof(NamedTuple):

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from exactropy.exact.rationals import rational_tree
 from exactropy.proving.analytic.calculus import (
+    Absolute,
     Concave,
-    EitherSign,
     Evident,
     Factor,
     Goal,
@@ -16,6 +16,7 @@ from exactropy.proving.analytic.calculus import (
     Monotone,
     Proof,
     Split,
+    Sweep,
 )
 from exactropy.proving.sums.algebra.factors import factored
 from exactropy.proving.sums.algebra.intervals import Interval, is_infinite
@@ -50,9 +51,16 @@ _CONCAVE = Phrase(
     "At the ends of {3} its limits are {4} and {5}.",
     "{0} 对 {1} 的二阶导数 {2} 非正，故为凹函数；它在 {3} 两端的极限为 {4} 和 {5}。",
 )
+_SWEEP = Phrase(
+    "{0} only grows as {1} moves away from {2}, by the sign of its derivative {3}. It starts at {4}.",
+    "由导数 {3} 的符号，{1} 离开 {2} 时 {0} 只增不减；其起始值为 {4}。",
+)
 _FACTORS = Phrase("{0} is the product of {1} and {2}.", "{0} 是 {1} 与 {2} 之积。")
 _EITHER = Phrase(
-    "By the sign inside {1}, {0} is one of {2} and {3}.", "按 {1} 内部的符号，{0} 等于 {2} 或 {3}。"
+    "By the sign of {1}, {0} is one of {2} and {3}.", "按 {1} 的符号，{0} 等于 {2} 或 {3}。"
+)
+_AT_LEAST = Phrase(
+    "With an absolute value dropped, {0} is at least {1}.", "去掉一个绝对值，{0} 不小于 {1}。"
 )
 _CUT = Phrase("For {0}, cut the range of {1} at {2}.", "对 {0}，在 {2} 处分割 {1} 的范围。")
 _PIECES = Phrase(
@@ -68,10 +76,14 @@ _ENCLOSED = Phrase(
 
 def explain_calculus(goal: Goal, proof: Proof, display: Display) -> Iterator[Block]:
     def show(part: Goal | Node) -> Node:
-        return display(part.term if isinstance(part, Goal) else part, goal.term)
+        return display(
+            part.normal.collected(part.function) if isinstance(part, Goal) else part, goal.term
+        )
 
     def slope(part: Goal, x: Node, order: int = 1) -> Node:
         function = part.slope(x) if order == 1 else part.about(part.slope(x)).slope(x)
+        if any(atom.kind == "ln" and atom.argument.atoms for atom in function.atoms):
+            return show(part.normal.collected(function))
         coefficient, powers = factored(function)
         return show(part.normal.monomial_term(powers, coefficient))
 
@@ -85,14 +97,18 @@ def explain_calculus(goal: Goal, proof: Proof, display: Display) -> Iterator[Blo
             yield (_CONVEX if convex else _TURNS)(
                 show(goal), show(x), slope(goal, x, 1 + convex), show(at), show(premises[0])
             )
+        case Sweep(x, start, direction):
+            yield _SWEEP(show(goal), show(x), show(start), slope(goal, x), show(premises[0]))
         case Concave(x):
             yield _CONCAVE(
                 show(goal), show(x), slope(goal, x, 2), _range(goal, x), *map(show, premises[:2])
             )
         case Factor(factor, rest):
             yield _FACTORS(show(goal), show(factor), show(rest))
-        case EitherSign(absolute):
-            yield _EITHER(show(goal), show(absolute), *map(show, premises))
+        case Absolute(inside, 0):
+            yield _EITHER(show(goal), show(inside), *map(show, premises))
+        case Absolute():
+            yield _AT_LEAST(show(goal), show(premises[1]))
         case Split(x, _) if _pieces(proof) > _MOST_PIECES_LISTED:
             yield _PIECES(show(goal), show(x), str(_pieces(proof)))
             return

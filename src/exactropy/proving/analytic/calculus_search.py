@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -9,8 +10,8 @@ from fractions import Fraction
 from exactropy.errors import ExactropyError
 from exactropy.exact.rationals import rational_tree, to_fraction
 from exactropy.proving.analytic.calculus import (
+    Absolute,
     Concave,
-    EitherSign,
     Evident,
     Factor,
     Goal,
@@ -19,6 +20,7 @@ from exactropy.proving.analytic.calculus import (
     Proof,
     Rule,
     Split,
+    Sweep,
     is_evident,
 )
 from exactropy.proving.sums.algebra.factors import factored, is_zero, logarithm, quotient
@@ -46,7 +48,11 @@ class CalculusSearch:
     def __init__(self, budget: int) -> None:
         self.budget = budget
 
-    def prove(self, goal: Goal, derivatives: int = _DERIVATIVES, cuts: int = _CUTS) -> Proof | None:
+    def prove(self, goal: Goal) -> Proof | None:
+        """Short proofs first."""
+        return self._prove(goal, 1, 0) or self._prove(goal, _DERIVATIVES, _CUTS)
+
+    def _prove(self, goal: Goal, derivatives: int, cuts: int) -> Proof | None:
         if is_evident(goal):
             return Proof(Evident())
         variables = variables_of(goal.function)
@@ -69,13 +75,13 @@ class CalculusSearch:
         premises, proofs = rule.premises(goal), []
         for premise in premises:
             is_derivative = premise is premises[-1] and isinstance(
-                rule, Monotone | Minimum | Concave
+                rule, Monotone | Minimum | Sweep | Concave
             )
             if is_derivative:
                 left = derivatives - 1 - isinstance(rule, Concave), 0
             else:
                 left = derivatives, cuts - isinstance(rule, Split)
-            if not (proof := self.prove(premise, *left)):
+            if not (proof := self._prove(premise, *left)):
                 return None
             proofs.append(proof)
         return Proof(rule, tuple(proofs))
@@ -116,17 +122,17 @@ def _seems_false(goal: Goal, variables: list[Atom]) -> bool:
 def _rules(goal: Goal, variables: list[Atom], derivatives: int, cuts: int) -> Iterator[Rule]:
     """A cut is never taken back, so it comes last."""
     names = {atom: goal.normal.term(single(atom)) for atom in variables}
-    absolutes = [atom for atom in goal.function.atoms if atom.kind == "abs"]
-    yield from (EitherSign(goal.normal.term(single(atom))) for atom in absolutes[:1])
+    yield from _absolutes(goal)
     factor = _signed_factor(goal)
     if factor and (
-        derivatives < _DERIVATIVES or any(a.kind == "indicator" for a in goal.function.atoms)
+        0 < derivatives < _DERIVATIVES or any(a.kind == "indicator" for a in goal.function.atoms)
     ):
         yield factor
         factor = None
     if derivatives > 0:
         for atom, x in names.items() if cuts in (0, _CUTS) else ():
             yield from _minima(goal, atom, x, variables)
+        yield from _sweeps(goal, names)
         yield from (Monotone(x, direction) for x in names.values() for direction in (1, -1))
         yield from (Concave(x) for x in names.values() if cuts > _CUTS - 2)
     if factor and cuts == _CUTS:
@@ -134,6 +140,22 @@ def _rules(goal: Goal, variables: list[Atom], derivatives: int, cuts: int) -> It
     if cuts > 0 and len(variables) <= 2:
         atom, at = _cut(goal, variables, cuts)
         yield Split(names[atom], rational_tree(coefficient_of(at)))
+
+
+def _absolutes(goal: Goal) -> Iterator[Absolute]:
+    """Those that are subtracted come first, as they leave no choice."""
+    found = [
+        (c > 0, a)
+        for m, c in goal.function.terms.items()
+        for a, e in m
+        if (a.kind, e) == ("abs", 1)
+    ]
+    if found:
+        is_added, atom = min(found)
+        yield from (
+            Absolute(goal.normal.term(atom.argument), side)
+            for side in ((1, -1) if is_added else (0,))
+        )
 
 
 def _signed_factor(goal: Goal) -> Factor | None:
@@ -189,6 +211,12 @@ def _minima(goal: Goal, atom: Atom, x: Node, variables: list[Atom]) -> Iterator[
         yield from (
             Minimum(x, goal.normal.term(root), convex, wide) for root in roots for wide in widths
         )
+
+
+def _sweeps(goal: Goal, names: dict[Atom, Node]) -> Iterator[Sweep]:
+    for x, start in itertools.permutations(names, 2) if goal.region.signs else ():
+        if side := goal.region.sign(single(x) - single(start)):
+            yield Sweep(names[x], names[start], side.direction)
 
 
 def _may_hold(interval: Interval, root: Polynomial) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from exactropy.errors import ExactropyError
-from exactropy.proving.analytic.calculus import Evident, Proof
+from exactropy.proving.analytic.calculus import Absolute, Evident, Proof
 from exactropy.proving.analytic.lemmas import (
     Assumed,
     CauchySchwarz,
@@ -49,7 +49,7 @@ from exactropy.proving.sums.cases import ARGUMENT
 from exactropy.proving.sums.setting import excess
 from exactropy.proving.sums.terms import Index, Mass, Size, free_indices
 from exactropy.syntax import build
-from exactropy.syntax.tree import Node, Power
+from exactropy.syntax.tree import Apply, Log, Node, Power
 
 _MOST_VARIABLES = 5
 _MOST_SUMS = 8
@@ -105,6 +105,8 @@ class Candidates:
                 yield from self._tangent(
                     weighting, scale, self.normal.exp(-quotient(exponent, scale))
                 )
+        for argument in self._written_logs(weighting) if indices else ():
+            yield from self._tangent(weighting, None, quotient(argument, weighting.weight))
         uniform = product(leaf(Size(index.alphabet)) for index in weighting.indices)
         for log in (log for log in logs if log.free & indices or not (indices or is_constant(log))):
             argument = self.normal.exp(single(log))
@@ -118,10 +120,24 @@ class Candidates:
             for ratio in ratios:
                 yield from self._tangent(weighting, None, ratio)
 
+    def _written_logs(self, weighting: Weighting) -> Iterator[Polynomial]:
+        """What the claim takes logarithms of, where the normal form has split it up."""
+        for node in self.context.statement.claim.walk():
+            if isinstance(node, Log) and any(
+                isinstance(part, Power | Apply) for part in node.argument.walk()
+            ):
+                argument = self.normal(node.argument)
+                for names in injections(sorted(argument.free, key=spelling), weighting.indices):
+                    if len(names) == len(weighting.indices):
+                        yield renamed(argument, names)
+
     def _tangent(
         self, weighting: Weighting, scale: Polynomial | None, ratio: Polynomial
     ) -> Iterator[tuple[Polynomial | None, Lemma]]:
         indices, weight = weighting
+        if scale and any(atom.kind == "group" and atom.free for atom in ratio.atoms):
+            # Inside the sum, the factor can cancel against a mixture in the denominator.
+            weight, scale = weight * scale, ONE
         if ratio != ONE:
             if any(atom.name == "support" for atom in self.function.within()) and indices:
                 support = term(
@@ -136,6 +152,7 @@ class Candidates:
         for family in (
             self._jensen,
             self._pinsker,
+            self._triangle,
             self._fano,
             self._one_term,
             self._cauchy_schwarz,
@@ -190,6 +207,16 @@ class Candidates:
             for inner in (a for a in body.atoms if a.kind == "abs" and len(a.argument.terms) == 2):
                 p, q = (self.term(term(monomial)) for monomial in inner.argument.terms)
                 yield from (Pinsker(tuple(indices), *pair) for pair in ((p, q), (q, p)))
+
+    def _triangle(self) -> Iterator[Lemma]:
+        """|p - q| is at most p + q."""
+        for atom in self.sums:
+            indices, body = opened(atom)
+            for inner in (a for a in body.atoms if a.kind == "abs"):
+                whole = Polynomial((m, abs(c)) for m, c in inner.argument.terms.items())
+                proof = Proof(Absolute(self.term(inner.argument)), (Proof(Evident()),) * 2)
+                weight = self.term(body.times([(inner, -1)]))
+                yield Termwise(tuple(indices), weight, self.term(whole - single(inner)), proof)
 
     def _fano(self) -> Iterator[Lemma]:
         masses = {atom.leaf for atom in self.function.within() if isinstance(atom.leaf, Mass)}

@@ -10,6 +10,7 @@ from exactropy.proving.analytic import calculus, kernel, lemmas, logic
 from exactropy.proving.analytic.calculus import Rejected, require
 from exactropy.proving.analytic.logic import Question
 from exactropy.proving.analytic.numbers import evaluate
+from exactropy.proving.linear import saved
 from exactropy.proving.sums import terms
 from exactropy.proving.sums.display import Display
 from exactropy.proving.sums.reading.idioms import regularised
@@ -19,7 +20,7 @@ from exactropy.syntax import tree
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text
 
-KIND = "analytic"
+KIND, VERSION = "analytic", 1
 
 
 class Numeric(NamedTuple):
@@ -38,19 +39,19 @@ class Conjunction(NamedTuple):
     parts: tuple[Evidence, ...]
 
 
-class EqualityCase(NamedTuple):
-    """The parts are those of the reduction that `logic.equality_cases` gives as `number`."""
+class Reduced(NamedTuple):
+    """The parts are those of the reduction that `logic.reductions` gives as `number`."""
 
     number: int
     parts: tuple[Evidence, ...]
 
 
-Evidence = Numeric | Direct | Conjunction | EqualityCase
+Evidence = Numeric | Direct | Conjunction | Reduced
 
 _TYPES: dict[str, Any] = {
     kind.__name__: kind
     for kind in (
-        *(Numeric, Direct, Conjunction, EqualityCase, kernel.Bounds, kernel.Tight, kernel.Part),
+        *(Numeric, Direct, Conjunction, Reduced, kernel.Bounds, kernel.Tight, kernel.Part),
         *(calculus.Proof, *calculus.Rule.__args__, *lemmas.Lemma.__subclasses__()),
         *(terms.Index, terms.Family, terms.Entry, terms.Slot, terms.Mass, terms.Size),
         *(terms.Comparison, terms.Total, tree.Number, tree.Name, tree.Neg, tree.Add, tree.Mul),
@@ -68,9 +69,11 @@ class Certificate:
         claim, given, base = self.question
         return {
             "kind": KIND,
+            "version": VERSION,
             "claim": to_text(regularised(claim)),
             "given": [to_text(regularised(assumption)) for assumption in given],
             "base": to_text(base),
+            "provided": _provided(self.evidence),
             "proof": _encoded(self.evidence),
         }
 
@@ -79,13 +82,24 @@ def provisos(setting: Setting) -> tuple[str, ...]:
     return tuple(to_text(Display(setting.statement).relation(p)) for p in setting.provisos)
 
 
-def verify(data: dict[str, Any]) -> bool:
-    """Whether `data` proves the claim that it names."""
+def _provided(evidence: Evidence) -> list[str]:
+    if isinstance(evidence, Conjunction | Reduced):
+        return list(dict.fromkeys(text for part in evidence.parts for text in _provided(part)))
+    return list(evidence.provided) if isinstance(evidence, Direct) else []
+
+
+def verify(data: object) -> bool:
+    """Whether `data` proves the claim that it names, under its assumptions and provisos."""
+    keys = ("kind", "version", "claim", "given", "base", "provided", "proof")
+    kind, version, claim, given, base, provided, proof = saved.fields(data, *keys)
+    if (kind, version) != (KIND, VERSION):
+        raise InputError(f"expected an {KIND} certificate of version {VERSION}")
+    texts = map(saved.text, (claim, base, *saved.listed(given)))
+    claim, base, *given = (parse(text, latex=False) for text in texts)
     try:
-        claim, base, *given = (
-            parse(text, latex=False) for text in (data["claim"], data["base"], *data["given"])
-        )
-        check(Question(claim, tuple(given), base), _decoded(data["proof"]))
+        evidence = _decoded(proof)
+        require(provided == _provided(evidence), "the conditions are misstated")
+        check(Question(claim, tuple(given), base), evidence)
     except Rejected:
         return False
     except (LookupError, TypeError, AttributeError, AssertionError, RecursionError) as fault:
@@ -109,8 +123,8 @@ def check(question: Question, evidence: Evidence) -> None:
             argument.check(setting)
         case Conjunction(parts):
             _check_all(logic.conjuncts(question), parts)
-        case EqualityCase(number, parts):
-            _check_all(list(logic.equality_cases(question))[number], parts)
+        case Reduced(number, parts):
+            _check_all(list(logic.reductions(question))[number].parts, parts)
         case _:
             raise Rejected("the proof is of another kind of claim")
 

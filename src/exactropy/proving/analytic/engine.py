@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from exactropy.errors import ExactropyError, LimitExceeded
+from exactropy.errors import ExactropyError, Undecided, Undefined
 from exactropy.proving.analytic import explanation, logic
 from exactropy.proving.analytic.certificate import (
     Certificate,
     Conjunction,
     Direct,
-    EqualityCase,
     Evidence,
     Numeric,
+    Reduced,
     provisos,
 )
 from exactropy.proving.analytic.kernel import (
@@ -51,10 +51,10 @@ _DOUBTED = Phrase(
     "no proof was found, and no case can refute it: {0}", "未找到证明，也无法用反例否定：{0}"
 )
 _PART = Phrase("Claim: {0}.", "命题：{0}。")
-_STRICT = Phrase(
-    "Equality would contradict the assumptions, so the inequality is strict.",
-    "取等将与假设矛盾，故不等式严格成立。",
-)
+_FOLLOWS = Phrase("So {0} follows, {1}.", "故 {0} 成立（{1}）。")
+_REDUCED = Phrase("{0}; {1}", "{0}；{1}")
+_INSTANCE = Phrase("with {0}, {1}", "取 {0}，{1}")
+_TAKE = Phrase("Take {0}.", "取 {0}。")
 
 Finder = Callable[[Search, Polynomial, bool], Combination | None]
 
@@ -68,30 +68,44 @@ def decide(
     left out, and a claim whose notation had to be guessed at is never refuted.
     """
     question = Question(claim, tuple(given if thorough else related(claim, given)), base)
-    try:
-        return _decide(question, thorough)
-    except LimitExceeded:
-        raise
-    except ExactropyError:
-        return None
+    return _decide(question, thorough)
 
 
 def _decide(question: Question, thorough: bool) -> Verdict | None:
-    if question.link is None:
+    link = question.link
+    if link is None:
         return _conjunction(question, logic.conjuncts(question), Conjunction, thorough)
-    verdict = _numeric(question, question.link) or _comparison(question, question.link, thorough)
-    for number, parts in enumerate(
-        logic.equality_cases(question) if verdict.status == "unknown" else ()
-    ):
-        with suppress(ExactropyError):
-            found = _conjunction(question, parts, partial(EqualityCase, number), thorough)
-            if found and found.status == "proved":
-                return replace(
-                    found,
-                    used=question.given,
-                    explain=lambda: found.derivation() + Derivation((_STRICT,)),
-                )
-    return verdict
+    verdict = None
+    with suppress(Undecided, Undefined):
+        verdict = _numeric(question, link) or _comparison(question, link, thorough)
+    if verdict and verdict.status != "unknown":
+        return verdict
+    return _reduced(question, thorough) or _instance(question, thorough) or verdict
+
+
+def _reduced(question: Question, thorough: bool) -> Verdict | None:
+    for number, (parts, why) in enumerate(logic.reductions(question)):
+        found = _conjunction(question, parts, partial(Reduced, number), thorough)
+        if found and found.status == "proved":
+            ending = partial(Derivation, (_FOLLOWS(question.claim, why),))
+            explain = partial(_then, found.derivation, ending)
+            return replace(
+                found, reason=_REDUCED(why, found.reason), used=question.given, explain=explain
+            )
+    return None
+
+
+def _instance(question: Question, thorough: bool) -> Verdict | None:
+    for length, instance in logic.instances(question):
+        found = _decide(instance, thorough)
+        if found and found.status == "refuted":
+            explain = partial(_then, partial(Derivation, (_TAKE(length),)), found.derivation)
+            return replace(found, reason=_INSTANCE(length, found.reason), explain=explain)
+    return None
+
+
+def _then(first: Callable[[], Derivation], second: Callable[[], Derivation]) -> Derivation:
+    return first() + second()
 
 
 def _conjunction(

@@ -20,18 +20,20 @@ from exactropy.proving.analytic.kernel import (
 from exactropy.proving.sums.cases import ARGUMENT
 from exactropy.proving.sums.counterexample import listing
 from exactropy.proving.sums.display import Display
+from exactropy.proving.sums.reading.notation import outside_logs
 from exactropy.proving.sums.setting import Setting
-from exactropy.proving.sums.terms import Mass, ln
+from exactropy.proving.sums.terms import Mass, ln, summed
 from exactropy.syntax.build import ONE, ZERO, E, add, multiply, negate, relate, subtract
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Log, Name, Node
+from exactropy.syntax.tree import Div, Log, Name, Node
 
 _T = Name("t")
 _TANGENT_BOUND = relate(ln(_T), "<=", subtract(_T, ONE))
 
 _ASSUME = Phrase("Assume {0}.", "假设 {0}。")
 _DEFINED = Phrase("Assume also {0}, for the claim to be defined.", "为使命题有意义，另假设 {0}。")
+_DENOMINATORS = Phrase("Denominators are taken not to be zero.", "假定分母不为零。")
 _NATURAL = Phrase("Logarithms are natural.", "对数取自然对数。")
 _BASE = Phrase("Logarithms are to base {0}.", "对数以 {0} 为底。")
 _FINITE = Phrase(
@@ -58,7 +60,7 @@ _INDEPENDENCE = Phrase(
     "by independence, splitting logarithms and summing out", "由独立性，拆开对数并求和"
 )
 _ASSUMED = Phrase("by the assumptions and algebra", "由假设及代数变形")
-_REGROUPING = Phrase("regrouping", "重新组合")
+_SUMMING = Phrase("summing", "求和")
 _EACH_PART = Phrase("no part is negative", "各部分均非负")
 _BECAUSE = Phrase("Here {0}, {1}.", "其中 {0}，{1}。")
 _TANGENT = Phrase("by {0}", "由 {0}")
@@ -130,6 +132,9 @@ class _Writer:
         self.setting, self.statement, self.proof = setting, setting.statement, argument
         self.context = context_of(setting, isinstance(argument, Bounds) and argument.factorised)
         self.display = Display(self.statement)
+        self._rewriting = (
+            _rewriting(setting, argument) if isinstance(argument, Bounds) else _ASSUMED
+        )
 
     def setup(self, used: tuple[Node, ...]) -> Iterator[Block]:
         statement, nodes = self.statement, list(self.statement.claim.walk())
@@ -140,6 +145,11 @@ class _Writer:
         if any(isinstance(node, Mass) for node in nodes):
             yield _DENSITIES if self.setting.region.continuous else _FINITE
         yield from map(_ASSUME, used)
+        divisors = (
+            node.denominator for node in outside_logs(statement.claim) if isinstance(node, Div)
+        )
+        if not all(self.setting.region.is_nonzero(self.setting.normal(d)) for d in divisors):
+            yield _DENOMINATORS
         if self.setting.provisos:
             yield _DEFINED(listing(map(self.display.relation, self.setting.provisos)))
 
@@ -150,7 +160,7 @@ class _Writer:
             yield from self._bound(self.display(quantity), quantity, self.proof.combination, ">=")
             yield _SO_EQUAL(self.statement.written)
         elif not any(self.proof.combinations):
-            yield self._identity(self.proof)
+            yield self._identity()
         else:
             is_upward = "<" in claim.sign or (claim.sign == "!=" and self.proof.reverse)
             starts = [subtract(left, right), subtract(right, left)][:: -1 if is_upward else 1]
@@ -166,51 +176,58 @@ class _Writer:
                 yield from self._bound(start, quantity, parts, sign)
 
     def _collected(self, term: Node) -> Node:
-        return self.display(self.context.interior.term(self.context.normal(term)))
+        return self.display(self.context.interior.collected(self.context.normal(term)))
 
-    def _identity(self, argument: Bounds) -> Chain:
+    def _identity(self) -> Chain:
         claim, (left, right) = self.statement.claim, self.statement.written.operands
-        rewriting = _rewriting(self.setting, argument)
         steps = [
             Step("=", self.display(claim.left), _DEFINITION),
-            Step("=", self._collected(claim.left), rewriting),
+            Step("=", self._collected(claim.left), self._rewriting),
             Step("=", self._collected(claim.right), _ALGEBRA),
-            Step("=", self.display(claim.right), rewriting),
+            Step("=", self.display(claim.right), self._rewriting),
             Step("=", right, _DEFINITION),
         ]
-        return _chain(
-            left,
-            steps if any(to_text(s.tree) != to_text(left) for s in steps) else [],
-            Step("=", right),
-        )
+        return _chain(left, steps)
 
     def _bound(self, start: Node, quantity: Node, parts: Combination, sign: str) -> Iterator[Block]:
-        shown = [self._shown(part) for part in parts]
-        steps = [
-            Step("=", self.display(quantity), _DEFINITION),
-            Step(
-                "=",
-                self._collected(quantity),
-                _rewriting(self.setting, self.proof)
-                if isinstance(self.proof, Bounds)
-                else _ASSUMED,
-            ),
-            Step("=", add(shown), _REGROUPING),
-        ]
-        last = Step(sign, ZERO, reason_for(parts[0].lemma) if len(parts) == 1 else _EACH_PART)
-        chain = _chain(start, steps, last)
-        yield Chain(start, (*chain.steps, last)) if parts and chain.steps[-1] != last else chain
-        for part, tree in zip(parts, shown, strict=True):
-            if len(parts) > 1:
+        """One lemma, and what it leaves, make a chain. More are added up, and justified after."""
+        lemma = parts[0].lemma if parts else None
+        steps = [Step("=", self.display(quantity), _DEFINITION)]
+        is_chain = len(parts) == 1 or (len(parts) == 2 and isinstance(lemma, lemmas.Tangent))
+        if is_chain and isinstance(lemma, lemmas.Tangent):
+            steps += self._tangent_steps(quantity, parts[0].scale, lemma)
+        else:
+            steps.append(Step("=", add(map(self._shown, parts)), self._rewriting))
+        if parts and (len(parts) > 1 or not isinstance(lemma, lemmas.Tangent)):
+            steps.append(Step(sign, ZERO, reason_for(parts[-1].lemma) if is_chain else _EACH_PART))
+        yield _chain(start, steps)
+        for part in parts:
+            if not is_chain:
                 own = ">" if sign == ">" and part.is_strict(self.context) else ">="
-                yield _BECAUSE(relate(tree, own, ZERO), reason_for(part.lemma))
+                yield _BECAUSE(relate(self._shown(part), own, ZERO), reason_for(part.lemma))
             yield from self._details(part.lemma)
         if (
             self.statement.laws
+            and isinstance(lemma, lemmas.Tangent)
             and not self.setting.region.continuous
-            and any(isinstance(p.lemma, lemmas.Tangent) for p in parts)
         ):
             yield _BOUNDARY
+
+    def _tangent_steps(self, quantity: Node, scale: Node, lemma: lemmas.Tangent) -> list[Step]:
+        before, after = (
+            negate(multiply([scale, summed(lemma.indices, multiply([lemma.weight, factor]))]))
+            for factor in (ln(lemma.ratio), subtract(lemma.ratio, ONE))
+        )
+        rest = self._collected(subtract(quantity, before))
+        return [
+            Step("=", add([self.display(before), rest]), self._rewriting),
+            Step(">=", add([self.display(after), rest]), reason_for(lemma)),
+            Step(
+                "=",
+                self._collected(add([quantity, negate(before), after])),
+                _SUMMING if lemma.indices else _ALGEBRA,
+            ),
+        ]
 
     def _shown(self, part: Part) -> Node:
         return self.display(multiply([part.scale, part.lemma.quantity(self.context)]))
@@ -227,14 +244,15 @@ class _Writer:
                 yield from explain_calculus(lemma.goal(self.context), proof, self.display)
 
 
-def _chain(start: Node, steps: list[Step], otherwise: Step) -> Chain:
-    """The steps, less those that say nothing new and the loops that come back to an earlier line."""
+def _chain(start: Node, steps: list[Step]) -> Chain:
+    """The steps, less the equations that lead back to an earlier line."""
     lines, kept = [to_text(start)], []
     for step in steps:
         text = to_text(step.tree)
-        if text in lines:
-            del kept[lines.index(text) :], lines[lines.index(text) + 1 :]
+        back = lines.index(text) if text in lines else len(lines)
+        if back < len(lines) and all(s.sign == "=" for s in (*kept[back:], step)):
+            del kept[back:], lines[back + 1 :]
         else:
             kept.append(step)
             lines.append(text)
-    return Chain(start, tuple(kept or [otherwise]))
+    return Chain(start, tuple(kept or steps[-1:]))

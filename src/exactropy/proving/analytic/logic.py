@@ -1,14 +1,38 @@
-"""Claims made of several comparisons, taken apart."""
+"""Claims taken apart into simpler ones."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from exactropy.syntax.build import relate
-from exactropy.syntax.tree import Items, Node, Relation
+from exactropy.errors import ExactropyError
+from exactropy.proving.analytic.induction import Induction
+from exactropy.syntax.build import ONE, TWO, relate
+from exactropy.syntax.derivation import Phrase
+from exactropy.syntax.tree import (
+    Apply,
+    Dots,
+    Items,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Power,
+    Relation,
+    Subscript,
+)
 
 _SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+
+_STRICT = Phrase("since equality would contradict {0}", "因为取等将与 {0} 矛盾")
+_SQUARES = Phrase("by comparing squares", "比较两边的平方")
+_EXPONENTS = Phrase("by comparing exponents", "比较两边的指数")
+_INDUCTION = Phrase(
+    "by induction on {0}, from the first case and what each side gains in a step",
+    "对 {0} 归纳，比较初始情形及每一步两边的增量",
+)
+_BLOCK = Phrase("{0}, writing {1} for {2}", "{0}，其中 {1} 表示 {2}")
 
 
 class Question(NamedTuple):
@@ -43,16 +67,72 @@ def conjuncts(question: Question) -> list[Question]:
     return []
 
 
-def equality_cases(question: Question) -> Iterator[list[Question]]:
+class Reduction(NamedTuple):
+    """Questions whose truth would prove another, and the reason why."""
+
+    parts: list[Question]
+    reason: Phrase
+
+
+def reductions(question: Question) -> Iterator[Reduction]:
+    if link := question.link:
+        yield from _by_equality_case(question, link)
+        yield from _by_monotony(question, link)
+        with suppress(ExactropyError):
+            yield _by_induction(question, Induction(link))
+
+
+def _by_equality_case(question: Question, link: Relation) -> Iterator[Reduction]:
     """A strict claim follows from the weak one, if equality would make `a = b` against `a != b`."""
-    if question.link is None:
-        return
-    ((left, sign, right),) = question.link.links()
+    ((left, sign, right),) = link.links()
     for assumption in question.given if sign in ("<", ">") else ():
         if isinstance(assumption, Relation) and assumption.signs == ("!=",):
             rest = question._replace(given=tuple(g for g in question.given if g is not assumption))
-            same = Relation(assumption.operands, ("=",))
-            yield [
-                rest.about(relate(left, f"{sign}=", right)),
-                rest.about(same, relate(left, "=", right)),
-            ]
+            weak = rest.about(relate(left, f"{sign}=", right))
+            tight = rest.about(Relation(assumption.operands, ("=",)), relate(left, "=", right))
+            yield Reduction([weak, tight], _STRICT(assumption))
+
+
+def _by_monotony(question: Question, link: Relation) -> Iterator[Reduction]:
+    ((small, sign, large),) = link.links()
+    if ">" in sign:
+        small, sign, large = large, sign.replace(">", "<"), small
+    match small, large:
+        case _, Apply(Name("sqrt"), (square,)) if "<" in sign:
+            yield Reduction(
+                [question.about(relate(Power(Mul((small,)), TWO), sign, square))], _SQUARES
+            )
+        case (
+            Apply(Name("exp"), (a,)) | Power(Name("e"), a),
+            Apply(Name("exp"), (b,)) | Power(Name("e"), b),
+        ):
+            yield Reduction([question.about(relate(a, sign, b))], _EXPONENTS)
+
+
+def _by_induction(question: Question, induction: Induction) -> Reduction:
+    first = Question(
+        induction.claim_at(1), tuple(filter(induction.is_fixed, question.given)), question.base
+    )
+    step = Question(
+        induction.step(), tuple(induction.step_assumptions(question.given)), question.base
+    )
+    reason = _INDUCTION(induction.n)
+    for letter, block in induction.blocks.items():
+        earlier = Items((Subscript(letter, ONE), Dots(), Subscript(letter, induction.before)))
+        reason = _BLOCK(reason, block, earlier)
+    return Reduction([first, step], reason)
+
+
+def instances(question: Question) -> Iterator[tuple[Node, Question]]:
+    """Short cases of a claim about sequences of variables, any of which can refute it."""
+    with suppress(ExactropyError):
+        induction = Induction(question.link) if question.link else None
+        if induction is None or not induction.is_about_variables:
+            return
+        if all(induction.is_fixed(g) or induction.is_independence(g) for g in question.given):
+            for length in (2, 3):
+                given = tuple(induction.case(assumption, length) for assumption in question.given)
+                yield (
+                    relate(induction.n, "=", Number(str(length))),
+                    Question(induction.claim_at(length), given, question.base),
+                )

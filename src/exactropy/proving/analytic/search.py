@@ -75,7 +75,14 @@ class Search:
             goal = Goal(body, self.normal if strict else self.context.interior, strict)
             if proof := CalculusSearch(effort).prove(goal):
                 part = Part(
-                    build.ONE, Termwise(indices, self.term(weight), self.term(body), proof, strict)
+                    build.ONE,
+                    Termwise(
+                        indices,
+                        self.term(weight),
+                        self.context.interior.collected(body),
+                        proof,
+                        strict,
+                    ),
                 )
                 if is_zero(part.value(self.context) - function) and (
                     not strict or part.is_strict(self.context)

@@ -71,6 +71,16 @@ class Interval(NamedTuple):
     def negated(self) -> Interval:
         return Interval(-self.high, -self.low, self.high_open, self.low_open)
 
+    def scaled(self, factor: Exponent) -> Interval:
+        """The product with a number other than 0."""
+        if factor < 0:
+            return self.negated().scaled(-factor)
+        return (
+            self
+            if factor == 1
+            else self._replace(low=_product(self.low, factor), high=_product(self.high, factor))
+        )
+
     def times(self, other: Interval) -> Interval:
         corners = [
             (_product(a, b), (a_open or b_open) and (a != 0 or a_open) and (b != 0 or b_open))

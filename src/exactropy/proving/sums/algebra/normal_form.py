@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from flint import fmpq
@@ -73,7 +73,7 @@ class NormalForm:
     independences: tuple[Independence, ...] = ()
 
     def on(self, region: Region) -> NormalForm:
-        return replace(self, region=region)
+        return self if region is self.region else replace(self, region=region)
 
     def __call__(self, node: Node) -> Polynomial:
         method: Callable[[Node], Polynomial] = getattr(self, type(node).__name__.lower())
@@ -221,7 +221,16 @@ class NormalForm:
             atom.leaf and self.region.is_nonnegative(single(atom)) for atom in polynomial.atoms
         )
 
+    @cached_property
+    def _totals(self) -> dict[Total, Polynomial]:
+        return {}
+
     def total(self, node: Total) -> Polynomial:
+        if (found := self._totals.get(node)) is None:
+            found = self._totals[node] = self._total(node)
+        return found
+
+    def _total(self, node: Total) -> Polynomial:
         if canonical := [index for index in node.indices if not index.name]:
             # A sum inside may come to take these names.
             return self(node.substitute({i: replace(fresh(i), name="i") for i in canonical}))
@@ -239,21 +248,39 @@ class NormalForm:
         ordered = sorted(polynomial.terms.items(), key=lambda item: (item[1] < 0, item[0]))
         return build.add(self.monomial_term(monomial, c) for monomial, c in ordered)
 
+    def collected(self, polynomial: Polynomial) -> Node:
+        """Like `term`, with each logarithm written once."""
+        classes: dict[Monomial, list[tuple[Monomial, fmpq]]] = defaultdict(list)
+        for monomial, c in polynomial.terms.items():
+            logs = tuple(power for power in monomial if power[0].kind == "ln")
+            classes[logs].append((tuple(power for power in monomial if power not in logs), c))
+        plain = Polynomial(classes.pop((), []))
+        factors = {logs: factored(Polynomial(found)) for logs, found in sorted(classes.items())}
+        parts = [self.monomial_term((*powers, *logs), c) for logs, (c, powers) in factors.items()]
+        return build.add([self.term(plain), *parts])
+
     def monomial_term(self, monomial: Monomial, coefficient: fmpq) -> Node:
         above, below = [rational_tree(coefficient.p)], [rational_tree(coefficient.q)]
-        exponent = total(
-            a.argument.scaled(coefficient_of(e)) for a, e in monomial if a.kind == "exp"
-        )
         for atom, e in sorted(monomial, key=lambda power: power[0].kind == "sum"):
             if atom.kind != "exp":
-                factor = self._atom_term(atom)
-                size = rational_tree(coefficient_of(abs(Fraction(e))))
+                factor, size = self._atom_term(atom), rational_tree(coefficient_of(abs(e)))
                 (above if e > 0 else below).append(
                     factor if abs(e) == 1 else tree.Power(factor, size)
                 )
+        exponent = total(
+            a.argument.scaled(coefficient_of(e)) for a, e in monomial if a.kind == "exp"
+        )
         if exponent:
-            above.append(build.E if exponent == ONE else build.call("exp", self.term(exponent)))
+            above.append(self._exponential(exponent))
         return build.divide(build.multiply(above), build.multiply(below))
+
+    def _exponential(self, exponent: Polynomial) -> Node:
+        """exp(x ln 2) is written 2^x."""
+        for atom in exponent.atoms:
+            is_factor = all((atom, 1) in monomial for monomial in exponent.terms)
+            if atom.kind == "ln" and atom.argument.rational is not None and is_factor:
+                return tree.Power(self.term(atom.argument), self.term(exponent.times([(atom, -1)])))
+        return build.E if exponent == ONE else build.call("exp", self.term(exponent))
 
     def _atom_term(self, atom: Atom) -> Node:
         if atom.leaf:

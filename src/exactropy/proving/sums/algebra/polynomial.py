@@ -99,10 +99,12 @@ class Polynomial:
     """An immutable mapping from monomials to non-zero coefficients."""
 
     def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
-        collected: dict[Monomial, fmpq] = {}
+        self.terms: dict[Monomial, fmpq] = {}
         for monomial, coefficient in terms:
-            collected[monomial] = coefficient + collected.get(monomial, 0)
-        self.terms = {monomial: c for monomial, c in collected.items() if c}
+            if monomial in self.terms:
+                coefficient += self.terms.pop(monomial)
+            if coefficient:
+                self.terms[monomial] = coefficient
 
     @cached_property
     def key(self) -> str:
@@ -153,11 +155,14 @@ class Polynomial:
         return total(self.times(monomial, c) for monomial, c in other.terms.items())
 
     def scaled(self, factor: fmpq | int) -> Polynomial:
+        if factor == 1:
+            return self
         return Polynomial((monomial, c * factor) for monomial, c in self.terms.items())
 
     def times(self, powers: Iterable[tuple[Atom, Exponent]], factor: fmpq | int = 1) -> Polynomial:
         """The product with a monomial, whose groups cancel before they are expanded."""
-        other = tuple(powers)
+        if not (other := tuple(powers)):
+            return self.scaled(factor)
         return total(term(monomial + other, c * factor) for monomial, c in self.terms.items())
 
 
@@ -183,7 +188,8 @@ def total(polynomials: Iterable[Polynomial]) -> Polynomial:
 
 
 def product(polynomials: Iterable[Polynomial]) -> Polynomial:
-    return math.prod(polynomials, start=ONE)
+    factors = iter(polynomials)
+    return math.prod(factors, start=next(factors, ONE))
 
 
 def exponent_of(number: fmpq) -> Exponent:

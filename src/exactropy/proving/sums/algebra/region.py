@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, reduce
 
-from exactropy.exact.rationals import to_fraction
 from exactropy.proving.sums.algebra.factors import factored
 from exactropy.proving.sums.algebra.intervals import (
     NEGATIVE,
@@ -18,12 +17,21 @@ from exactropy.proving.sums.algebra.intervals import (
     UNIT,
     Interval,
     Sign,
+    is_infinite,
     point,
 )
-from exactropy.proving.sums.algebra.polynomial import Atom, Monomial, Polynomial, single
+from exactropy.proving.sums.algebra.polynomial import (
+    Atom,
+    Monomial,
+    Polynomial,
+    coefficient_of,
+    exponent_of,
+    single,
+)
 from exactropy.proving.sums.algebra.summation import pattern
 from exactropy.proving.sums.terms import Entry, Index, Mass, Size, Unreadable
 
+_MOST_CORNERS = 3
 _PI = Interval(Fraction(3141592653589793238, 10**18), Fraction(3141592653589793239, 10**18))
 # What rounding up adds to a number.
 ROUNDING = "rounding up"
@@ -58,6 +66,10 @@ class Region:
     def _bounds(self) -> dict[Atom, Interval]:
         return dict(self.narrowed)
 
+    @cached_property
+    def _signs(self) -> dict[Polynomial, Sign | None]:
+        return {}
+
     def with_range(self, atom: Atom, interval: Interval) -> Region:
         key = pattern(single(atom))[0]
         return replace(
@@ -84,6 +96,11 @@ class Region:
 
     def sign(self, polynomial: Polynomial) -> Sign | None:
         """The sign that `polynomial` has wherever it is defined, if that is evident."""
+        if polynomial not in self._signs:
+            self._signs[polynomial] = self._sign(polynomial)
+        return self._signs[polynomial]
+
+    def _sign(self, polynomial: Polynomial) -> Sign | None:
         direct = self._unfactored_sign(polynomial)
         if (direct and direct.strict) or not polynomial.atoms:
             return direct
@@ -112,17 +129,37 @@ class Region:
 
     def _unfactored_sign(self, polynomial: Polynomial) -> Sign | None:
         stated = self.signs.get(pattern(polynomial)[0]) if self.signs else None
-        return stated or self.bounds(polynomial).sign
+        return stated or self.bounds(polynomial).sign or self._sign_at_ends(polynomial)
+
+    def _sign_at_ends(self, polynomial: Polynomial) -> Sign | None:
+        """What is linear in a bounded variable, as a mixture is, lies between its two ends."""
+        linear = [
+            atom
+            for atom in polynomial.atoms
+            if atom.leaf and not atom.free and not any(map(is_infinite, self.range(atom)[:2]))
+            if all(dict(monomial).get(atom, 1) == 1 for monomial in polynomial.terms)
+        ]
+        if not 0 < len(linear) <= _MOST_CORNERS or len(polynomial.atoms) == 1:
+            return None
+        atom, span = linear[0], self.range(linear[0])
+        rest = Polynomial(item for item in polynomial.terms.items() if (atom, 1) not in item[0])
+        slope = (polynomial - rest).times([(atom, -1)])
+        ends = [rest + slope.scaled(coefficient_of(Fraction(end))) for end in span[:2]]
+        low, high = map(self._unfactored_sign, ends)
+        if not low or not high or (low.direction != high.direction and all(ends)):
+            return None
+        strict = (low.strict and (high.strict or span.high_open)) or (high.strict and span.low_open)
+        return Sign(low.direction if ends[0] else high.direction, strict)
 
     def _atom_sign(self, atom: Atom) -> Sign | None:
         return self._unfactored_sign(atom.argument if atom.kind == "group" else single(atom))
 
     def bounds(self, polynomial: Polynomial) -> Interval:
         terms = (
-            self._product(monomial).times(point(to_fraction(c)))
+            self._product(monomial).scaled(exponent_of(c))
             for monomial, c in polynomial.terms.items()
         )
-        return reduce(Interval.plus, terms, point(0))
+        return reduce(Interval.plus, terms) if polynomial else point(0)
 
     def _product(self, monomial: Monomial) -> Interval:
         powers = [self.range(atom).power(exponent) for atom, exponent in monomial]

@@ -8,8 +8,9 @@ canonical names, so that sums which differ only in order or naming are equal.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from exactropy.limits import Limit
 from exactropy.proving.sums.algebra.factors import logarithm, whole_power
@@ -27,7 +28,7 @@ from exactropy.proving.sums.algebra.polynomial import (
     term,
     total,
 )
-from exactropy.proving.sums.terms import Index, Mass, Size
+from exactropy.proving.sums.terms import Index, Mass, Size, Slot
 from exactropy.syntax.tree import Node
 
 ALIKE_INDICES = Limit("the number of indices of one sum over the same alphabet", 5)
@@ -56,8 +57,7 @@ def _renamed_power(atom: Atom, exponent: Exponent, names: Mapping[Index, Index])
     if atom.free.isdisjoint(names):
         return term([(atom, exponent)])
     if atom.leaf:
-        changes: dict[Node, Node] = {old: names[old] for old in atom.free if old in names}
-        return term([(Atom("leaf", leaf=atom.leaf.substitute(changes)), exponent)])
+        return term([(Atom("leaf", leaf=_renamed_leaf(atom.leaf, names)), exponent)])
     if atom.kind == "sum":
         apart = {index: fresh(index) for index in atom.bound}
         return _raised(
@@ -74,6 +74,21 @@ def _renamed_power(atom: Atom, exponent: Exponent, names: Mapping[Index, Index])
     if atom.kind in ("ln", "group"):
         return _raised(logarithm(arguments[0]) if atom.kind == "ln" else arguments[0], exponent)
     return term([(Atom(atom.kind, *arguments, name=atom.name), exponent)])
+
+
+def _renamed_leaf(node: Node, names: Mapping[Index, Index]) -> Node:
+    match node:
+        case Index():
+            return names.get(node, node)
+        case Mass(law, slots):
+            return Mass(
+                law,
+                tuple(
+                    Slot(s.variable, s.index and names.get(s.index, s.index), s.sample)
+                    for s in slots
+                ),
+            )
+    return node.map(lambda child: _renamed_leaf(child, names))
 
 
 def _raised(base: Polynomial, exponent: Exponent) -> Polynomial:
@@ -117,7 +132,7 @@ def _sum(bound: list[Index], monomial: Monomial, known: Known | None) -> Polynom
         if done is not None:
             return summation((other for other in bound if other != index), done, known)
     outside = [(atom, e) for atom, e in monomial if atom.free.isdisjoint(bound)]
-    sums = [_canonical(indices, part) for indices, part in _components(bound, monomial)]
+    sums = [_canonical(tuple(indices), part) for indices, part in _components(bound, monomial)]
     return product(_valued(factor, known) for factor in sums).times(outside)
 
 
@@ -157,7 +172,7 @@ def _summed_outright(index: Index, monomial: Monomial, known: Known | None) -> P
             return (leaf(replace(atom.leaf, slots=rest)) if rest else ONE).times(outside)
     normalisers = {atom for atom, e in outside if atom.kind == "sum" and e < 0}
     if normalisers or known:
-        partial = _canonical([index], inside)
+        partial = _canonical((index,), inside)
         value = _valued(partial, known)
         if value != partial or any(partial == single(atom) for atom in normalisers):
             return value.times(outside)
@@ -191,7 +206,8 @@ def _components(bound: list[Index], monomial: Monomial) -> list[tuple[list[Index
     ]
 
 
-def _canonical(indices: list[Index], monomial: Monomial) -> Polynomial:
+@lru_cache(maxsize=4096)
+def _canonical(indices: Sequence[Index], monomial: Monomial) -> Polynomial:
     """The sum with the names for its indices that give the least spelling.
 
     The names carry the height of the sum, so that no sum inside or around it has them.

@@ -20,11 +20,11 @@ def doubts(terms: Sequence[Node], alphabets: Mapping[str, Alphabet]) -> Iterator
         if family.carriers:
             if heads.count(family.head) > 1:
                 yield f"{family.head} is written in more than one way"
-        elif family.head in heads or (
+        elif (family.head in heads and family.head not in ("n", "N")) or (
             family.head[-1].isdigit() and family.head.split("_")[0] in heads
         ):
             yield f"{family.head} may belong to a family"
-    samples = {node.sample for node in nodes if isinstance(node, Slot)}
+    samples = {node.sample for node in nodes if isinstance(node, Slot) and node.sample}
     if samples & {*heads, *(carrier for family in families for carrier in family.carriers)}:
         yield "an observation is also used as a number"
     continuous = {name for name, alphabet in alphabets.items() if alphabet.is_continuous}

@@ -11,6 +11,8 @@ from exactropy.proving.sums.reading.notation import (
     EXPECTATIONS,
     binders,
     is_capital,
+    is_outcome,
+    is_starred,
     looks_like_law,
     spelled,
     stem,
@@ -37,15 +39,19 @@ _BRACKETED_SCRIPT = re.compile(r".*\^\s*\{\s*(\\left)?\(\s*[a-z]\s*(\\right)?\)\
 def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
     if isinstance(node, Name | Number):
         return node
+    match node:
+        case Power(Apply(Power() as power, (factor,)), exponent) if _is_factor(power, factor):
+            node = Mul((power, Power(factor, exponent)))
+        case Apply(Power() as power, (factor,)) if _is_factor(power, factor):
+            node = Mul((power, factor))
     inner = bound.union(binders(node)) if isinstance(node, Big) else bound
     node = node.map(lambda child: regularised(child, inner))
     match node:
         case Power(base, Name() as index) if node.span and stem(base):
             if _BRACKETED_SCRIPT.fullmatch(node.span.text):
                 return Subscript(base, index)
-        case Apply(Power(base, exponent)) if exponent != Name("*") and stem(base):
-            if isinstance(exponent, Number) or looks_like_law(base):
-                return Power(replace(node, head=base), exponent)
+        case Apply(Power(base, exponent)) if _is_function_power(node):
+            return Power(replace(node, head=base), exponent)
         case Apply(Name("lg"), (argument,)):
             return Log(argument, TWO)
         case Apply(Name("sum" | "prod" as operator), (body, *indices)):
@@ -55,6 +61,19 @@ def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
         case Mul(factors):
             return _folded(factors, "prod") or _applied(factors, bound) or node
     return node
+
+
+def _is_factor(power: Power, bracket: Node) -> bool:
+    """Whether a bracket after a power multiplies it, as in `p^k(1-p)`."""
+    return not (is_outcome(bracket) or is_starred(power) or stem(power.base) in ("f", "g"))
+
+
+def _is_function_power(node: Apply) -> bool:
+    """As in `p^2(x)` and `p^a(x)`."""
+    assert isinstance(node.head, Power)
+    base, exponent = node.head.base, node.head.exponent
+    is_function = looks_like_law(base) or (stem(base) in ("f", "g") and exponent == TWO)
+    return is_function and not is_starred(node.head) and all(map(stem, node.arguments))
 
 
 def in_one_case(trees: Sequence[Node]) -> list[Node]:

@@ -53,6 +53,9 @@ def measure(reader: Reader, node: Apply, scope: Scope) -> Node:
         body = Mul((series.body, Log(series.body, base)))
         return negate(reader.read(replace(series, body=body), scope))
     if not any(_is_distribution(reader, argument, scope) for argument in node.arguments):
+        names = (found for argument in node.arguments for found in notation.bare_names(argument))
+        if spelled(node.head) not in notation.BINARY_ENTROPIES and any(map(_may_be_random, names)):
+            raise Unreadable(f"{to_text(node)} is not the entropy of plain variables")
         numbers = [reader.read(argument, scope) for argument in node.arguments]
         masses = numbers if len(numbers) > 1 else [*numbers, subtract(ONE, numbers[0])]
         if name == "h" and not base:
@@ -62,6 +65,10 @@ def measure(reader: Reader, node: Apply, scope: Scope) -> Node:
         raise Unreadable(f"{to_text(node)} is not understood")
     pair = (node.arguments[0], node.arguments[-1])
     return negate(_over(reader, pair, lambda p, q: Mul((p, log(q))), scope))
+
+
+def _may_be_random(name: Node) -> bool:
+    return notation.is_capital(name) and not notation.looks_like_law(name)
 
 
 def _is_distribution(reader: Reader, node: Node, scope: Scope) -> bool:
@@ -146,34 +153,45 @@ class _Variables:
         main, *conditions = node.split("|")
         if len(conditions) > 1 or set(main.separators) - {",", ";"}:
             raise Unreadable(f"{to_text(node)} is not understood")
+        self.is_lower_case = not any(map(notation.is_capital, outcomes(main)[0]))
         self.given = self._slots([a for part in conditions for a in part.arguments], True)
         parts = [part.arguments for part in main.split(";")]
         if notation.measure_name(node) == "I" and len(parts) == 1:
             parts = [(argument,) for argument in main.arguments]
         self.groups = [self._slots(part, False) for part in parts]
-        if stem(node.head) == "h":
-            for slot in self.groups[0]:
+        self._mark(node)
+
+    def _mark(self, node: Apply) -> None:
+        """`h` is of continuous variables, which may not be repeated; beside it, `H` is not."""
+        reader, slots = self.reader, [*self.given, *(s for group in self.groups for s in group)]
+        has_h = any(notation.measure_name(other) == "h" for other in reader.vocabulary.nodes)
+        for slot in slots:
+            if slots.count(slot) > 1 or (
+                has_h and stem(node.head) == "H" and slot not in self.given
+            ):
+                reader.alphabets.mark(slot.variable, False)
+            if stem(node.head) == "h" and slot in self.groups[0]:
                 reader.alphabets.mark(slot.variable, True)
 
     def _slots(self, arguments: Sequence[Node], may_fix: bool) -> list[Slot]:
-        slots = []
+        slots, reader = [], self.reader
         for name in (name for argument in arguments for name in listed(argument)):
             is_value = isinstance(name, Relation | Number) or name in self.scope.names
-            if is_value and may_fix and (slot := slot_of(self.reader, name, None, self.scope)):
+            if may_fix and stem(name).islower() and not is_value:
+                reader.guesses.append(f"{spelled(name)} may be a variable or its value")
+                is_value = not self.is_lower_case
+            if is_value and may_fix and (slot := slot_of(reader, name, None, self.scope)):
                 self.fixed.append(slot)
-            elif (
-                is_value
-                or not stem(name)
-                or variable_of(name) not in self.reader.vocabulary.variables
-                or isinstance(name, Prime)
-            ):
+                continue
+            variable = variable_of(name)
+            if is_value or isinstance(name, Prime) or variable not in reader.vocabulary.variables:
                 raise Unreadable(f"{to_text(name)} is not a random variable")
-            else:
-                variable = variable_of(name)
-                if not notation.is_capital(name) and may_fix:
-                    self.reader.guesses.append(f"{spelled(name)} may be a variable or its value")
-                index = self.reader.bound_index(variable.lower(), variable)
-                slots.append(self.summed.setdefault(variable, Slot(variable, index)))
+            if variable in reader.vocabulary.scalars:
+                reader.guesses.append(f"{variable} may be a number")
+            index = reader.bound_index(variable.lower(), variable)
+            slots.append(self.summed.setdefault(variable, Slot(variable, index)))
+        if any(slot.variable in self.summed for slot in self.fixed):
+            raise Unreadable("a variable stands on both sides of the bar")
         return slots
 
     def mass(self, slots: Sequence[Slot], given: Sequence[Slot]) -> Node:

@@ -11,6 +11,7 @@ from exactropy.syntax.tree import (
     Apply,
     Big,
     Items,
+    Log,
     Mul,
     Name,
     Node,
@@ -27,6 +28,7 @@ ELEMENTARY = frozenset(
 EXPECTATIONS = frozenset({"E", "𝔼", "Var"})
 DIVERGENCES = frozenset({"D", "KL", "D_KL", "d", "JS", "JSD", "D_JS", "TV", "D_TV", "d_TV"})
 ENTROPIES = frozenset({"H", "ℍ", "h", "Hb", "CE"})
+BINARY_ENTROPIES = frozenset({"Hb", "H_b", "h_b", "h_2"})
 INFORMATIONS = frozenset({"I", "𝕀"})
 COUNTERS = frozenset("ijk")
 GREEK = frozenset(
@@ -180,3 +182,10 @@ def bare_names(node: Node) -> Iterator[Node]:
     elif spelled(node.head) in ELEMENTARY or not all(map(is_outcome, node.arguments)):
         for argument in node.arguments:
             yield from bare_names(argument)
+
+
+def outside_logs(node: Node) -> Iterator[Node]:
+    if not isinstance(node, Log):
+        yield node
+        for child in node.children():
+            yield from outside_logs(child)

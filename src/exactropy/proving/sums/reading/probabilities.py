@@ -27,6 +27,7 @@ from exactropy.proving.sums.terms import (
     Total,
     Unreadable,
     free_indices,
+    summed,
 )
 from exactropy.syntax.build import ONE, TWO, multiply, subtract
 from exactropy.syntax.print_text import to_text
@@ -88,7 +89,30 @@ def law_at(
         ):
             return _tied(reader, found, slots)
     reader.doubts.append(f"the definition of {law} is not used in full")
-    return mass(reader, law, slots, given)
+    joint = tuple(sorted(reader.vocabulary.variables_of(law)))
+    key = (law, (joint, ()))
+    if (
+        key not in reader.definitions
+        or key in scope.expanding
+        or len(names) < len(slots) + len(given)
+    ):
+        return mass(reader, law, slots, given)
+    whole = _marginal(reader, law, joint, [*slots, *given], scope)
+    return Div(whole, _marginal(reader, law, joint, given, scope)) if given else whole
+
+
+def _marginal(
+    reader: Reader, law: str, joint: Sequence[str], kept: Sequence[Slot], scope: Scope
+) -> Node:
+    """A marginal of a joint distribution that has a definition."""
+    here = {slot.variable: slot for slot in kept}
+    if not here.keys() <= set(joint):
+        raise Unreadable(f"the definition of {law} leaves out a variable")
+    others = {v: Slot(v, reader.bound_index(v.lower(), v)) for v in joint if v not in here}
+    return summed(
+        _indices(others.values()),
+        law_at(reader, law, [(here | others)[v] for v in joint], [], scope),
+    )
 
 
 def _tied(reader: Reader, term: Node, slots: Iterable[Slot]) -> Node:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from exactropy.limits import Limit
@@ -115,7 +115,7 @@ class Reader:
                 signs = ("<=" if ends[:1] == "[" else "<", "<=" if ends[1:] == "]" else "<")
                 return self.comparisons(tree.Relation((low, x, high), signs), scope)
             case tree.Relation(_, signs) if set(signs) <= {*_COMPARISONS, ":="}:
-                links = [link for link in node.links() if not _is_trivial(*link)]
+                links = [link for link in _links(node) if not _is_trivial(*link)]
                 return [self._comparison(*link, scope) for link in links]
         raise Unreadable(f"{to_text(node)} is not a comparison")
 
@@ -227,8 +227,7 @@ class Reader:
         """The meaning that a definition gives to `use`; None if there is none."""
         definition = self.definitions.get(use.key)
         if definition is None or use.key in scope.expanding:
-            if any(stem(d.use.head) == stem(use.head) for d in self.definitions.values()):
-                self._note_bypassed(use)
+            self._note_bypassed(use)
             return None
         self.expanded[use.key] = definition
         names = {name: term for name, term in scope.names.items() if isinstance(term, Index)}
@@ -240,10 +239,7 @@ class Reader:
     def _note_bypassed(self, use: Use) -> None:
         """Another shape of a defined name, as `p(x)` beside `p(x,y) = ...`, is read as unrelated."""
         for other in self.definitions.values():
-            related = spelled(other.use.head) == spelled(use.head) or self.vocabulary.is_law(
-                use.head
-            )
-            if related and stem(other.use.head) == stem(use.head) and use.arguments:
+            if use.arguments and notation.law_name(other.use.head) == notation.law_name(use.head):
                 self.doubts.append(f"the definition of {spelled(other.left)} is not used in full")
 
     def _passed(self, parameter: Node, argument: Node, scope: Scope) -> tuple[Node, Node]:
@@ -272,6 +268,8 @@ class Reader:
         ):
             return False
         if vocabulary.is_probability(node) or name in vocabulary.functions - vocabulary.scalars:
+            return False
+        if isinstance(head, tree.Power) and stem(head.base) in _FUNCTION_LETTERS:
             return False
         if name in vocabulary.scalars or name in ("e", "pi") or not stem(head):
             return True
@@ -377,6 +375,15 @@ class Reader:
 
 def _unprimed(head: Node) -> Node:
     return head.base if isinstance(head, tree.Prime) else head
+
+
+def _links(chain: tree.Relation) -> Iterator[tuple[Node, str, Node]]:
+    """In `0 < p < q < 1` both numbers bound both names."""
+    yield from chain.links()
+    last = len(chain.signs)
+    if set(chain.signs) <= {"<", "<="} or set(chain.signs) <= {">", ">="}:
+        pairs = [*((0, k) for k in range(2, last)), *((k, last) for k in range(1, last - 1))]
+        yield from ((chain.operands[i], min(chain.signs[i:j]), chain.operands[j]) for i, j in pairs)
 
 
 def _is_trivial(left: Node, sign: str, right: Node) -> bool:

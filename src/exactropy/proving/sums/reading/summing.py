@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from exactropy.proving.sums.reading import notation, probabilities
 from exactropy.proving.sums.reading.alphabets import Extent
+from exactropy.proving.sums.reading.definitions import Definition
 from exactropy.proving.sums.reading.notation import binders, listed, spelled, stem, variable_of
 from exactropy.proving.sums.terms import (
     Comparison,
@@ -140,7 +141,11 @@ def read_domain(reader: Reader, domain: Node, indices: list[Index], scope: Scope
             return True
     sets = listed(domain)
     sets = sets * len(indices) if len(sets) == 1 else sets
-    if len(sets) != len(indices) or not all(map(_is_alphabet, sets, indices)):
+    if (
+        len(sets) != len(indices)
+        or not all(map(_is_alphabet, sets, indices))
+        or any((spelled(name), 0) in reader.definitions for name in sets)
+    ):
         return False
     for name, index in zip(sets, indices, strict=True):
         reader.alphabets.join(index.alphabet, notation.alphabet_of(name) or spelled(name))
@@ -178,6 +183,8 @@ def count(reader: Reader, node: Node, scope: Scope) -> Node:
 def _conditions(reader: Reader, part: Relation, scope: Scope) -> list[Comparison]:
     if part.signs == ("in",) and isinstance(part.operands[1], Name):
         indices = [reader.index(name, scope) for name in listed(part.operands[0])]
+        if definition := reader.definitions.get((spelled(part.operands[1]), 0)):
+            return _membership(reader, definition, indices, scope)
         reader.guesses.append(f"{spelled(part.operands[1])} may be the whole alphabet")
         family = Family(spelled(part.operands[1]), 0, ("",) * len(indices))
         return [Comparison(reader.entry(family, indices), ">", ZERO)]
@@ -186,6 +193,21 @@ def _conditions(reader: Reader, part: Relation, scope: Scope) -> list[Comparison
         if isinstance(condition.left, Index) and isinstance(condition.right, Index):
             reader.alphabets.join(condition.left.alphabet, condition.right.alphabet)
     return found
+
+
+def _membership(
+    reader: Reader, definition: Definition, indices: list[Index], scope: Scope
+) -> list[Comparison]:
+    """Being in a set that is defined as `{x: condition}`."""
+    match definition.body:
+        case Items((Relation((names, condition), (":" | "|",)),), "{}"):
+            dummies = _subject(names) if isinstance(names, Relation) else listed(names)
+            if len(dummies) == len(indices):
+                reader.expanded[definition.use.key] = definition
+                return reader.comparisons(
+                    condition, scope.binding(dict(zip(dummies, indices, strict=True)))
+                )
+    raise Unreadable(f"the set {spelled(definition.left)} is not given by a condition")
 
 
 def _over_free_indices(reader: Reader, node: Big, scope: Scope) -> Node:

@@ -26,7 +26,7 @@ from exactropy.proving.sums.reading.notation import (
 )
 from exactropy.proving.sums.terms import Unreadable
 from exactropy.syntax.build import ZERO
-from exactropy.syntax.tree import Apply, Big, Integral, Log, Name, Node, Relation, Subscript
+from exactropy.syntax.tree import Apply, Big, Integral, Name, Node, Relation, Subscript
 
 _USUAL_VARIABLES = frozenset("XYUVW")
 _POSITIONS = frozenset("ijklmnc")
@@ -74,6 +74,14 @@ class Vocabulary:
     def _measured(self) -> Iterator[str]:
         """The names that a measure takes for distributions."""
         heads = {stem(node.head) for node in self.nodes if isinstance(node, Apply)}
+        if any(measure_name(node) == "h" for node in self.nodes):
+            inside = (
+                part for node in self.nodes if isinstance(node, Integral) for part in node.walk()
+            )
+            yield from {law_name(part.head) for part in inside if isinstance(part, Apply)} & {
+                "f",
+                "g",
+            }
         for node in self.nodes:
             name, arguments = measure_name(node), node.arguments if isinstance(node, Apply) else ()
             if isinstance(node, Relation) and node.signs == ("~",):
@@ -139,7 +147,7 @@ class Vocabulary:
                 for n in listed(side)
                 if is_capital(n) or letter(n) in ("x", "y", "z")
             ]
-            names = [n for n in names if not self.is_law(n) and spelled(n) not in self.scalars]
+            names = [n for n in names if not self.is_law(n) and not self._is_number(n, node)]
         elif isinstance(node, Apply) and notation.is_expectation(node):
             inside = (part for argument in node.arguments for part in _unapplied(argument))
             names = [n for n in inside if is_capital(n) and not self.is_law(n)]
@@ -150,6 +158,12 @@ class Vocabulary:
             names = [n for a in node.arguments for n in _unapplied(a) if is_capital(n)]
             names += [n for part in labels(node.head) or () for n in part]
         self.variables.update(variable_of(name) for name in names if not self.carried(name))
+
+    def _is_number(self, name: Node, measure: Apply) -> bool:
+        """A capital is a random variable, except in the binary entropy and for `P_e` and its like."""
+        is_binary = spelled(measure.head) in notation.BINARY_ENTROPIES
+        may_be = is_binary or looks_like_law(name) or not is_capital(name)
+        return may_be and spelled(name) in self.scalars
 
     def _note_probability(self, node: Node) -> None:
         if isinstance(node, Relation) and node.signs == ("~",) and node not in self.trees:
@@ -188,7 +202,7 @@ class Vocabulary:
             n
             for big in self.nodes
             if isinstance(big, Big) and big.operator == "sum"
-            for n in _outside_logs(big.body)
+            for n in notation.outside_logs(big.body)
         )
         calls = (node for node in weights if isinstance(node, Apply) and self.is_probability(node))
         values = (
@@ -249,7 +263,12 @@ class Vocabulary:
         ranges = (
             n.operands[1] for n in self.nodes if isinstance(n, Relation) and n.signs == ("in",)
         )
-        averaged = any(map(notation.is_expectation, self.nodes))
+        averaged = any(map(notation.is_expectation, self.nodes)) or any(
+            isinstance(a, Relation) and "abs" in map(spelled, a.walk())
+            for node in self.nodes
+            if isinstance(node, Apply)
+            for a in node.arguments
+        )
         return {*map(spelled, ranges), "Omega", "chi", *(() if averaged else self.variables)}
 
     def is_vector_name(self, node: Node, by_looks: bool = False) -> bool:
@@ -330,14 +349,22 @@ def _scalars_within(node: Node) -> Iterator[Node]:
     elif not isinstance(node, Apply):
         for child in node.children():
             yield from _scalars(child)
-    elif measure_name(node) in ("Hb", "h") or spelled(node.head) in ("H_b",):
+    elif spelled(node.head) in notation.BINARY_ENTROPIES:
+        yield from (name for argument in node.arguments for name in bare_names(argument))
+    elif spelled(node.head) == "abs" and is_capital(node.arguments[0]):
+        return
+    elif measure_name(node) == "h":
         yield from (
             n
             for a in node.arguments
             for n in bare_names(a)
             if not is_capital(n) or looks_like_law(n)
         )
-    elif not (measure_name(node) or notation.is_expectation(node) or spelled(node.head) == "norm"):
+    elif not (
+        measure_name(node)
+        or notation.is_expectation(node)
+        or spelled(node.head) in ("norm", "size")
+    ):
         if spelled(node.head) in notation.ELEMENTARY or not all(
             map(notation.is_outcome, node.arguments)
         ):
@@ -354,10 +381,3 @@ def _unapplied(node: Node) -> Iterator[Node]:
     else:
         for child in node.arguments if isinstance(node, Apply) else node.children():
             yield from _unapplied(child)
-
-
-def _outside_logs(node: Node) -> Iterator[Node]:
-    if not isinstance(node, Log):
-        yield node
-        for child in node.children():
-            yield from _outside_logs(child)
