@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint, variable_tree
-from exactropy.errors import InputError, located
+from exactropy.distributions.law import Law
+from exactropy.errors import ExactropyError, InputError, located
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.things import Array, Function, RandomVariable, Thing
-from exactropy.evaluation.variables import variables_in
+from exactropy.evaluation.things import Array, Function, RandomVariable, Thing, Variate
+from exactropy.evaluation.variables import names_used, variables_in, variates_in
+from exactropy.measures.sums import as_tables
 from exactropy.syntax import tree
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
@@ -39,12 +40,40 @@ def let(evaluator: Evaluator, statement: Node) -> None:
         return
     resolved = evaluator.resolved(body)
     with located(body.span):
+        is_random = variables_in(evaluator, resolved) or variates_in(evaluator, resolved)
         if len(names) > 1 or sign == "~":
             bind_variables(evaluator, names, evaluator.thing(resolved))
-        elif variables_in(evaluator, resolved):
-            bind(evaluator, names[0], Function((), body))
         else:
-            bind(evaluator, names[0], evaluator.thing(resolved))
+            bind(
+                evaluator, names[0], Function((), body) if is_random else evaluator.thing(resolved)
+            )
+    made = {name: (statement, evaluator.bindings[name]) for name in names}
+    evaluator.definitions = evaluator.definitions | made
+
+
+def rebound(evaluator: Evaluator, things: Mapping[Node, Thing]) -> Evaluator:
+    """A scope in which names have other meanings, and what was defined from them follows suit."""
+    inner, changed = evaluator.binding(things), set(things)
+    statements: dict[Node, list[Node]] = {}
+    for name, (statement, thing) in evaluator.definitions.items():
+        if inner.bindings.get(name) is thing and name not in things:
+            statements.setdefault(statement, []).append(name)
+    for statement, names in statements.items():
+        if changed & names_used(evaluator, statement):
+            changed.update(names)
+            _define_again(inner, statement, names)
+    return inner
+
+
+def _define_again(evaluator: Evaluator, statement: Node, names: Sequence[Node]) -> None:
+    """A definition that no longer works is kept as a formula, to fail only if it is used."""
+    for name in names:
+        del evaluator.bindings[name]
+    try:
+        let(evaluator, statement)
+    except ExactropyError:
+        body = list(statement.children())[-1]
+        evaluator.bindings.update(dict.fromkeys(names, Function((), body)))
 
 
 def bind(evaluator: Evaluator, name: Node, thing: Thing) -> None:
@@ -57,9 +86,15 @@ def bind_variables(evaluator: Evaluator, names: Sequence[Node], law: Thing) -> N
     """Make `names` the random variables of a table or distribution."""
     if isinstance(law, Array):
         law = replace(law, name=f"the table of {','.join(map(to_text, names))}").distribution
-    if not isinstance(law, Distribution):
+    if not isinstance(law, Law):
         raise InputError("random variables need a table or a distribution")
-    joint = Joint.of(law, [to_text(name) for name in names])
+    if not (tables := as_tables(law)):
+        if (dimension := getattr(law, "dimension", 1)) != len(names):
+            raise InputError(f"this is a distribution of {dimension} variables, not {len(names)}")
+        for place, name in enumerate(names):
+            bind(evaluator, name, Variate(law, place))
+        return
+    joint = Joint.of(tables[0], [to_text(name) for name in names])
     for place, name in enumerate(names):
         bind(evaluator, name, RandomVariable(joint, place))
 

@@ -16,7 +16,15 @@ if TYPE_CHECKING:
 Builtin = Callable[["Evaluator", Apply], Thing]
 
 # The commonest first, since finding a name loads every module before its own.
-_MODULES = ("measures", "constructors", "probability", "likelihood", "channels")
+_MODULES = (
+    "measures",
+    "constructors",
+    "probability",
+    "likelihood",
+    "calculus",
+    "families",
+    "channels",
+)
 
 _SPELLINGS = {
     "H": "h entropy cross_entropy",

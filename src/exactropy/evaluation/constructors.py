@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from exactropy.distributions.combining import mixture, product, softmax
+from exactropy.distributions.combining import softmax
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint
+from exactropy.distributions.law import Law
 from exactropy.errors import InputError
 from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.evaluator import Evaluator
@@ -14,7 +15,8 @@ from exactropy.evaluation.things import Array
 from exactropy.exact.arithmetic import arguments_of
 from exactropy.exact.functions import integer
 from exactropy.exact.value import Value
-from exactropy.syntax.tree import Apply, Items, Node
+from exactropy.measures.sums import independent, mixed
+from exactropy.syntax.tree import Apply, Items, Name, Node
 
 
 def listed(evaluator: Evaluator, node: Apply) -> Array:
@@ -32,7 +34,12 @@ def numbers(array: Array, node: Node) -> Sequence[Value]:
     return array.entries
 
 
-def _normalize(evaluator: Evaluator, node: Apply) -> Distribution:
+def _normalize(evaluator: Evaluator, node: Apply) -> Law:
+    match node.arguments:
+        case (Apply(Name("density" | "pmf")) as inner,):
+            from exactropy.evaluation.families import density
+
+            return density(evaluator, inner, normalize=True)
     weights = listed(evaluator, node)
     if weights.is_table:
         return Joint.from_counts(weights.plain())
@@ -58,14 +65,16 @@ def _softmax(evaluator: Evaluator, node: Apply) -> Distribution:
     return softmax(numbers(logits, node), logits.labels)
 
 
-def _product(evaluator: Evaluator, node: Apply) -> Distribution:
-    return product([evaluator.distribution(factor) for factor in arguments_of(node, None)])
+def _product(evaluator: Evaluator, node: Apply) -> Law:
+    return independent([evaluator.law(factor) for factor in arguments_of(node, None)])
 
 
-def _mixture(evaluator: Evaluator, node: Apply) -> Distribution:
+def _mixture(evaluator: Evaluator, node: Apply) -> Law:
     """`mixture(weights, p, q, ...)`."""
-    shares, *components = map(evaluator.distribution, arguments_of(node, None))
-    return mixture(components, shares)
+    shares, *components = arguments_of(node, None)
+    if not components:
+        raise InputError("write mixture(weights, p, q, ...)", node.span)
+    return mixed(list(map(evaluator.law, components)), evaluator.distribution(shares))
 
 
 FUNCTIONS: dict[str, Builtin] = {

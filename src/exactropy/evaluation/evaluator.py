@@ -10,7 +10,7 @@ from exactropy import limits
 from exactropy.distributions.combining import aligned
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.law import Law
-from exactropy.errors import InputError, UnknownName, located
+from exactropy.errors import InputError, Undecided, UnknownName, located
 from exactropy.evaluation.builtins import builtin_names, find_builtin
 from exactropy.evaluation.things import (
     Array,
@@ -18,6 +18,7 @@ from exactropy.evaluation.things import (
     Function,
     RandomVariable,
     Thing,
+    Variate,
     Working,
     outcome_of_thing,
 )
@@ -33,6 +34,10 @@ from exactropy.syntax.tree import Node
 CALL_DEPTH = limits.Limit("the depth of calls to defined functions", 24)
 
 
+class NotANumber(InputError):
+    """A list or a distribution stands where a number should."""
+
+
 class Evaluator(Arithmetic):
     """`bindings` maps a name's node to its thing. `explained` gathers the working of each call."""
 
@@ -44,6 +49,8 @@ class Evaluator(Arithmetic):
         self.random: dict[Node, RandomVariable] = {}
         #: The statements that gave parameters their ranges, by the names that they brought in.
         self.assumptions: dict[Node, list[Node]] = {}
+        #: The statement that defined each name, and what it made, so that it can be made again.
+        self.definitions: dict[Node, tuple[Node, Thing]] = {}
         self.depth = 0
         #: How many times the sums around this scope will run it.
         self.repeats = 1
@@ -56,13 +63,23 @@ class Evaluator(Arithmetic):
 
     def resolved(self, node: Node) -> Node:
         """A tree as the parser left it, with its products told from its calls."""
+        self._declare_variables(node)
         return resolve_products(node, self.is_function)
+
+    def _declare_variables(self, node: Node) -> None:
+        """Make each undefined name that `node` differentiates in a real parameter."""
+        for part in node.walk():
+            for name in part.variables if isinstance(part, tree.Derivative) else ():
+                if isinstance(name, tree.Name) and not self.is_defined(name):
+                    from exactropy.exact.parameters import Parameter
+
+                    self.bindings[name] = Value(Parameter(name.text))
 
     def is_function(self, head: Node) -> bool:
         if head in self.bindings:
             thing = self.bindings[head]
             is_variable = isinstance(thing, Function) and not thing.parameters
-            return not (is_variable or isinstance(thing, Value | RandomVariable))
+            return not (is_variable or isinstance(thing, Value | RandomVariable | Variate))
         if isinstance(head, tree.Prime):
             return self.is_function(head.base)
         return _is_arithmetic(head) or find_builtin(head) is not None
@@ -79,7 +96,17 @@ class Evaluator(Arithmetic):
                     return self._array(node)
                 case tree.Text(label):
                     return label
-            return self.value(node)
+                case tree.Big("argmin" | "argmax"):
+                    return self._operated(node)
+            try:
+                return self.value(node)
+            except NotANumber:
+                from exactropy.evaluation.combinations import combination
+
+                is_linear = isinstance(node, tree.Add | tree.Neg | tree.Mul | tree.Div)
+                if not is_linear or (found := combination(self, node)) is None:
+                    raise
+                return found
 
     def name(self, node: Node) -> Value:
         return self._number(self._named(node), node)
@@ -87,17 +114,42 @@ class Evaluator(Arithmetic):
     def apply(self, node: tree.Apply) -> Value:
         return self._number(self._called(node), node)
 
+    def items(self, node: tree.Items) -> Value:
+        raise NotANumber(f"{to_text(node)} is not a number")
+
     def big(self, node: tree.Big) -> Value:
+        return self._number(self._operated(node), node)
+
+    def _operated(self, node: tree.Big) -> Thing:
         from exactropy.evaluation.summation import big_operator
 
-        return big_operator(self, node)
+        return self._recorded(node, big_operator(self, node))
+
+    def integral(self, node: tree.Integral) -> Value:
+        from exactropy.evaluation.calculus.integrals import integral
+
+        return integral(self, node)
+
+    def derivative(self, node: tree.Derivative) -> Value:
+        from exactropy.evaluation.calculus.derivatives import derivative
+
+        return self._number(self._recorded(node, derivative(self, node)), node)
+
+    def cases(self, node: tree.Cases) -> Value:
+        """Where symbols leave a condition open, the value keeps its cases."""
+        try:
+            return super().cases(node)
+        except Undecided:
+            from exactropy.evaluation.conditions import by_cases
+
+            return by_cases(self, node)
 
     def _number(self, thing: Thing, node: Node) -> Value:
         if isinstance(thing, Value):
             return thing
         text = to_text(node)
         hint = f"Take a measure of it, such as H({text})." if len(text) < 12 else None
-        raise InputError(f"{text} is not a number", node.span, hint)
+        raise NotANumber(f"{text} is not a number", node.span, hint)
 
     def _named(self, node: Node) -> Thing:
         if node in self.bindings:
@@ -160,10 +212,16 @@ class Evaluator(Arithmetic):
             return self._applied(self.bindings[node.head], node)
         if _is_arithmetic(node.head):
             return super().apply(node)
+        if isinstance(node.head, tree.Prime) and self.is_function(node.head.base):
+            from exactropy.evaluation.calculus.derivatives import derivative_of_function
+
+            return derivative_of_function(self, node)
         builtin = find_builtin(node.head)
         if builtin is None:
             raise self.unknown(node.head)
-        result = builtin(self, node)
+        return self._recorded(node, builtin(self, node))
+
+    def _recorded(self, node: Node, result: Thing) -> Thing:
         if not isinstance(result, Explained):
             return result
         self.explained[node] = result
@@ -175,6 +233,8 @@ class Evaluator(Arithmetic):
             return self._invoked(head, [self.thing(argument) for argument in arguments])
         if isinstance(head, Value):
             raise InputError(f"{to_text(node.head)} is a number", hint="Write * for a product.")
+        if isinstance(head, Law) and hasattr(head, "density"):
+            return head.density(self.value(*arguments_of(node, 1)))
         outcome = tuple(map(self.outcome, arguments_of(node, None)))
         if isinstance(head, Array) and head.labels is not None and outcome[0] in head.labels:
             return head.entries[head.labels.index(outcome[0])]
@@ -185,7 +245,7 @@ class Evaluator(Arithmetic):
         inner = self.binding(dict(zip(function.parameters, arguments, strict=True)))
         inner.depth += 1
         CALL_DEPTH.enforce(inner.depth)
-        return inner.thing(inner.resolved(function.body))
+        return inner.thing(resolve_products(function.body, inner.is_function))
 
     def relates(self, left: Node, sign: str, right: Node) -> bool:
         if sign in ("in", "notin"):
@@ -204,7 +264,7 @@ class Evaluator(Arithmetic):
         if any(isinstance(thing, str) for thing in things):
             return self.outcome(left) == self.outcome(right)
         things = self.thing(left), self.thing(right)
-        if any(isinstance(thing, Distribution) for thing in things):
+        if any(isinstance(thing, Law) for thing in things):
             p, q = aligned(self.distribution(left), self.distribution(right))
             return p == q
         if not all(isinstance(thing, Array) for thing in things):
@@ -225,7 +285,17 @@ class Evaluator(Arithmetic):
 
     def law(self, node: Node) -> Law:
         """The distribution, of any kind, that `node` stands for."""
-        thing = self.thing(node)
+        thing = self.bindings.get(node)
+        if isinstance(thing, Variate):
+            return thing.marginal
+        if not isinstance(thing, Array | Law):
+            from exactropy.evaluation.variables import variates_in
+
+            if variates_in(self, node):
+                from exactropy.evaluation.families.variates import Draw
+
+                return Draw(self, [node]).law(node)
+            thing = self.thing(node)
         if isinstance(thing, RandomVariable):
             return thing.joint.projection([thing.place])
         if isinstance(thing, Array):
@@ -237,14 +307,18 @@ class Evaluator(Arithmetic):
 
     def distribution(self, node: Node) -> Distribution:
         law = self.law(node)
-        if not isinstance(law, Distribution):
+        if isinstance(law, Distribution):
+            return law
+        if not hasattr(law, "tabulated"):
             raise InputError(f"{to_text(node)} must have finitely many outcomes", node.span)
-        return law
+        with located(node.span):
+            table: Distribution = law.tabulated()
+        return table
 
     def array(self, node: Node) -> Array:
         thing = self.thing(node)
-        if isinstance(thing, Distribution):
-            return Array(list(thing), thing.outcomes if thing.is_labelled else None)
+        if isinstance(thing, Law):
+            return Array.of(self.distribution(node))
         if not isinstance(thing, Array):
             raise InputError(f"{to_text(node)} is not a list", node.span)
         return thing

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint, variable_tree
+from exactropy.distributions.law import Law
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.expansion import MOST_TERMS, SUBSTITUTION, with_base
 from exactropy.evaluation.things import (
@@ -13,9 +16,11 @@ from exactropy.evaluation.things import (
     Function,
     RandomVariable,
     Thing,
+    Variate,
     Working,
     tree_of_thing,
 )
+from exactropy.evaluation.variables import names_used
 from exactropy.exact.value import DEFAULT_DIGITS, Value
 from exactropy.syntax import tree
 from exactropy.syntax.build import relate
@@ -171,11 +176,14 @@ def unit_of(evaluator: Evaluator, node: Node) -> str | None:
 
 def setup(evaluator: Evaluator, node: Node) -> list[Block]:
     """What the names of `node` stand for, and the unit, so that the rest can be read alone."""
-    used = _names_used(evaluator, node)
-    blocks: list[Block] = []
+    used = names_used(evaluator, node)
+    blocks = _ranges(thing for name, thing in evaluator.bindings.items() if name in used)
     joints: set[int] = set()
     for name, thing in evaluator.bindings.items():
-        if name in used and not isinstance(thing, RandomVariable):
+        if name in used and isinstance(thing, Variate):
+            blocks += [_drawn(evaluator, thing.law)] * (id(thing.law) not in joints)
+            joints.add(id(thing.law))
+        elif name in used and not isinstance(thing, RandomVariable):
             blocks += _given(name, thing)
         elif name in used and id(thing.joint) not in joints:
             joints.add(id(thing.joint))
@@ -190,16 +198,35 @@ def setup(evaluator: Evaluator, node: Node) -> list[Block]:
     return blocks
 
 
-def _names_used(evaluator: Evaluator, node: Node) -> set[Node]:
-    used: set[Node] = set()
-    pending = [node]
-    while pending:
-        for part in pending.pop().walk():
-            if part not in used and evaluator.is_defined(part):
-                used.add(part)
-                thing = evaluator.bindings[part]
-                pending += [thing.body] if isinstance(thing, Function) else []
-    return used
+def _drawn(evaluator: Evaluator, law: Law) -> Phrase:
+    things = evaluator.bindings.items()
+    first, *more = names = [k for k, v in things if isinstance(v, Variate) and v.law is law]
+    return _LET(relate(tree.Items(tuple(names), "") if more else first, "~", tree_of_thing(law)))
+
+
+def symbols_in(thing: Thing) -> list[Any]:
+    """The parameters that a value, a list or a law depends on, the outermost first."""
+    law = thing.law if isinstance(thing, Variate) else thing
+    numbers = (
+        law.numbers()
+        if isinstance(law, Law) and not isinstance(law, Distribution)
+        else _numbers(thing)
+    )
+    if not (symbolic := [number for number in numbers if number.is_symbolic]):
+        return []
+    from exactropy.exact.parameters import innermost_first
+
+    symbols = {s for n in symbolic for s in n.to_sympy().free_symbols if not getattr(s, "mark", 0)}
+    return innermost_first(symbols)[::-1]
+
+
+def _ranges(things: Iterable[Thing]) -> list[Block]:
+    symbols = dict.fromkeys(symbol for thing in things for symbol in symbols_in(thing))
+    if not symbols:
+        return []
+    from exactropy.exact.sympy_trees import range_tree
+
+    return [_LET(range_tree(symbol)) for symbol in symbols]
 
 
 def _given(name: Node, thing: Thing) -> list[Block]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from exactropy.distributions.combining import aligned
@@ -15,11 +16,12 @@ from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.expansion import DEFINITION, MOST_TERMS, expanded
 from exactropy.evaluation.things import Explained, Function, Thing, Working
-from exactropy.evaluation.variables import variables_in
+from exactropy.evaluation.variables import variables_in, variates_in, with_variates
 from exactropy.exact.arithmetic import arguments_of
 from exactropy.exact.base import Base
 from exactropy.exact.value import Value
 from exactropy.measures import divergences, renyi, shannon
+from exactropy.measures.sums import as_tables, paired_masses
 from exactropy.syntax.build import add, multiply
 from exactropy.syntax.derivation import Phrase, Step
 from exactropy.syntax.parser import parse
@@ -42,6 +44,8 @@ class Measure:
     parameters: str
     definition: str | Callable[[Value], str]
     is_information: bool = True
+    #: If it is the mean under p of a sum of log densities, the sign of each.
+    signs: tuple[int, ...] = ()
 
     def __call__(self, evaluator: Evaluator, node: Apply) -> Explained:
         is_divergence = node.separators[:1] == ("||",) and "q" in self.parameters
@@ -50,28 +54,35 @@ class Measure:
 
     def of(self, evaluator: Evaluator, arguments: Sequence[Node]) -> Explained:
         things: list[Thing] = [
-            evaluator.value(node) if key == "a" else evaluator.distribution(node)
+            evaluator.value(node) if key == "a" else evaluator.law(node)
             for key, node in zip(self.parameters, arguments, strict=True)
         ]
-        if "q" in self.parameters:
-            things[:2] = aligned(*things[:2])
+        return self.of_things(evaluator, arguments, things)
+
+    def of_things(
+        self, evaluator: Evaluator, arguments: Sequence[Node], things: list[Thing]
+    ) -> Explained:
+        count = len(self.parameters.replace("a", ""))
+        if tables := as_tables(*things[:count]):
+            things[:count] = aligned(*tables) if count == 2 else tables
         value = self.function(*things)
+        meanings = dict(zip(self.parameters, zip(arguments, things, strict=True), strict=True))
+        working = partial(self._working, evaluator, meanings, value)
+        return (evaluator.information if self.is_information else Explained)(value, working)
 
-        def working() -> Working:
-            text = (
-                self.definition if isinstance(self.definition, str) else self.definition(things[-1])
-            )
-            meanings = dict(zip(self.parameters, zip(arguments, things, strict=True), strict=True))
-            if value.is_finite or "q" not in self.parameters:
-                return Working(expanded(evaluator, text, meanings))
-            notes = ruled_out(*things[:2], *arguments[:2])
-            return Working(expanded(evaluator, text, meanings)[:-2], notes=notes)
+    def _working(
+        self, evaluator: Evaluator, meanings: dict[str, tuple[Node, Thing]], value: Value
+    ) -> Working:
+        arguments, things = zip(*meanings.values(), strict=True)
+        text = self.definition if isinstance(self.definition, str) else self.definition(things[-1])
+        if not all(isinstance(thing, Distribution | Value) for thing in things):
+            from exactropy.evaluation.families.working import working
 
-        return (
-            evaluator.information(value, working)
-            if self.is_information
-            else Explained(value, working)
-        )
+            return working(evaluator, text, meanings, value, self.signs)
+        if value.is_finite or "q" not in self.parameters:
+            return Working(expanded(evaluator, text, meanings))
+        notes = ruled_out(things[0], things[1], *arguments[:2])
+        return Working(expanded(evaluator, text, meanings)[:-2], notes=notes)
 
 
 def ruled_out(p: Distribution, q: Distribution, p_name: Node, q_name: Node) -> list[Phrase]:
@@ -93,8 +104,8 @@ _CROSS_ENTROPY = "-sum_x p(x) log(q(x))"
 _KL = "sum_x p(x) log(p(x)/q(x))"
 _POWER_SUM = "sum_{x: p(x) > 0} p(x)^a"
 
-ENTROPY = Measure(shannon.entropy, "p", _ENTROPY)
-CROSS_ENTROPY = Measure(shannon.cross_entropy, "pq", _CROSS_ENTROPY)
+ENTROPY = Measure(shannon.entropy, "p", _ENTROPY, signs=(-1,))
+CROSS_ENTROPY = Measure(shannon.cross_entropy, "pq", _CROSS_ENTROPY, signs=(0, -1))
 BINARY_ENTROPY = Measure(shannon.binary_entropy, "a", "-a*log(a) - (1 - a)*log(1 - a)")
 INFORMATION_CONTENT = Measure(shannon.information_content, "a", "-log(a)")
 PERPLEXITIES = [
@@ -106,9 +117,17 @@ PERPLEXITIES = [
 def _h(evaluator: Evaluator, node: Apply) -> Explained:
     """Entropy of a distribution, of numbers or of random variables; or cross entropy."""
     arguments = node.arguments
-    if "|" in node.separators or any(variables_in(evaluator, part) for part in arguments):
-        return multivariate.entropy(evaluator, node)
-    if len(arguments) == 1 and multivariate.is_formula_in_a_distribution(evaluator, arguments[0]):
+    is_formula = len(arguments) == 1 and multivariate.is_formula_in_a_distribution(
+        evaluator, arguments[0]
+    )
+    is_random = (
+        "|" in node.separators or is_formula or any(_is_random(evaluator, a) for a in arguments)
+    )
+    if is_random and (scope := with_variates(evaluator, arguments)):
+        from exactropy.evaluation.families import information
+
+        return information.entropy(scope, node)
+    if is_random:
         return multivariate.entropy(evaluator, node)
     things = [evaluator.thing(part) for part in arguments_of(node, None)]
     if all(isinstance(thing, Value) for thing in things):
@@ -121,6 +140,19 @@ def _h(evaluator: Evaluator, node: Apply) -> Explained:
         hint = f'For joint entropy give one table, --let "{names}=..."; cross entropy is H(p,q).'
         raise InputError(f"the joint distribution of {names} is not known", node.span, hint)
     return (ENTROPY if len(arguments) == 1 else CROSS_ENTROPY).of(evaluator, arguments)
+
+
+def _is_random(evaluator: Evaluator, node: Node) -> bool:
+    is_word = isinstance(node, Name) and len(multivariate.spelled_out(evaluator, node)) > 1
+    return bool(is_word or variables_in(evaluator, node) or variates_in(evaluator, node))
+
+
+def _i(evaluator: Evaluator, node: Apply) -> Explained:
+    if not any(variates_in(evaluator, part) for part in node.arguments):
+        return multivariate.mutual_information(evaluator, node)
+    from exactropy.evaluation.families import information
+
+    return information.mutual_information(evaluator, node)
 
 
 def _h_in_bits(evaluator: Evaluator, node: Apply) -> Explained:
@@ -139,8 +171,10 @@ def _info(evaluator: Evaluator, node: Apply) -> Explained:
     if len(node.arguments) == 1:
         return INFORMATION_CONTENT(evaluator, node)
     p, outcome = arguments_of(node, 2)
-    mass = evaluator.distribution(p)[evaluator.outcome(outcome)]
-    return INFORMATION_CONTENT.of(evaluator, [shown(mass)])
+    law = Name("the distribution")
+    mass = evaluator.binding({law: evaluator.law(p)}).value(Apply(law, (outcome,)))
+    name = (mass.tree() if mass.rational is not None else None) or Apply(p, (outcome,))
+    return INFORMATION_CONTENT.of_things(evaluator, [name], [mass])
 
 
 def _perplexity(evaluator: Evaluator, node: Apply) -> Explained:
@@ -157,11 +191,12 @@ def _f_divergence(evaluator: Evaluator, node: Apply) -> Explained:
     def f(ratio: Value) -> Value:
         return evaluator.binding({t: ratio}).read(body)
 
-    p, q = aligned(*map(evaluator.distribution, laws))
+    p, q = map(evaluator.law, laws)
 
     def working() -> Working:
-        pairs = list(islice(divergences.paired_masses(p, q), MOST_TERMS + 1))
-        if len(pairs) > MOST_TERMS or not all(a and b for a, b in pairs):
+        tables = as_tables(p, q)
+        pairs = list(islice(paired_masses(*tables), MOST_TERMS + 1)) if tables else []
+        if not 0 < len(pairs) <= MOST_TERMS or not all(a and b for a, b in pairs):
             return Working(notes=[_F_DEFINITION(parse("sum_x q(x) f(p(x)/q(x))"), body)])
         written = add(multiply([shown(b), body.substitute({t: shown(a / b)})]) for a, b in pairs)
         return Working([Step("=", written, DEFINITION)])
@@ -178,12 +213,12 @@ FUNCTIONS: dict[str, Builtin] = {
     "H": _h,
     "H_2": _h_in_bits,
     "Hb": BINARY_ENTROPY,
-    "I": multivariate.mutual_information,
+    "I": _i,
     "TC": multivariate.total_correlation,
     "info": _info,
     "perplexity": _perplexity,
     "fdiv": _f_divergence,
-    "KL": Measure(shannon.kl_divergence, "pq", _KL),
+    "KL": Measure(shannon.kl_divergence, "pq", _KL, signs=(1, -1)),
     "JS": Measure(
         shannon.jensen_shannon,
         "pq",

@@ -8,8 +8,9 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
-from exactropy.distributions.finite import Distribution, shown
+from exactropy.distributions.finite import shown
 from exactropy.distributions.joint import Joint
+from exactropy.distributions.law import Law
 from exactropy.errors import InputError
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.expansion import DEFINITION, is_writable, worked_out
@@ -28,10 +29,12 @@ _MOST_FACTORS = 8
 
 
 def is_formula_in_a_distribution(evaluator: Evaluator, node: Node) -> bool:
-    """Whether `node` does arithmetic on a distribution, as `X^2` does, so treating it as random."""
-    return isinstance(node, tree.Add | tree.Mul | tree.Div | tree.Power | tree.Neg) and any(
-        isinstance(evaluator.bindings.get(part), Array | Distribution) for part in node.children()
-    )
+    """Whether `node` does arithmetic on one distribution, as `X^2` does, so treating it as random."""
+    if not isinstance(node, tree.Add | tree.Mul | tree.Div | tree.Power | tree.Neg):
+        return False
+    parts = set(node.walk())
+    laws = [p for p in parts if isinstance(evaluator.bindings.get(p), Array | Law)]
+    return len(laws) == 1 and not any(isinstance(part, tree.Items | Apply) for part in parts)
 
 
 def entropy(evaluator: Evaluator, node: Apply) -> Explained:

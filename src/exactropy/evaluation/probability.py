@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError
 from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.things import RandomVariable
-from exactropy.evaluation.variables import Experiment, conditioned
+from exactropy.evaluation.things import RandomVariable, Thing
+from exactropy.evaluation.variables import Experiment, conditioned, with_variates
 from exactropy.exact.arithmetic import arguments_of
 from exactropy.exact.value import Value, total
 from exactropy.syntax import tree
@@ -78,9 +80,16 @@ def _law(evaluator: Evaluator, node: Apply) -> Distribution:
     return experiment.law([formula]).projection([0])
 
 
+def _of_any_variables(name: str, finite: Builtin, evaluator: Evaluator, node: Apply) -> Thing:
+    scope = None if node.head == tree.Name("p") else with_variates(evaluator, node.arguments)
+    if scope is None:
+        return finite(evaluator, node)
+    from exactropy.evaluation.families import variates
+
+    return variates.FUNCTIONS[name](scope, node)
+
+
+_FINITE = {"P": _probability, "E": _expectation, "Var": _variance, "law": _law}
 FUNCTIONS: dict[str, Builtin] = {
-    "P": _probability,
-    "E": _expectation,
-    "Var": _variance,
-    "law": _law,
+    name: partial(_of_any_variables, name, finite) for name, finite in _FINITE.items()
 }

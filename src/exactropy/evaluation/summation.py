@@ -14,7 +14,7 @@ from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.probability import variable_of
 from exactropy.evaluation.things import Array, Thing, thing_of_outcome
 from exactropy.exact.functions import integer, maximum, minimum
-from exactropy.exact.value import Value, product, total
+from exactropy.exact.value import INFINITY, Value, product, total
 from exactropy.syntax import tree
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Big, Node
@@ -29,13 +29,86 @@ _FOLDS: dict[str, Callable[[list[Value]], Value]] = {
 }
 
 
-def big_operator(evaluator: Evaluator, node: Big) -> Value:
-    if node.operator not in _FOLDS:
-        raise InputError(f"{node.operator} cannot be evaluated here")
+def big_operator(evaluator: Evaluator, node: Big) -> Thing:
+    if (found := _by_calculus(evaluator, node)) is not None:
+        return found
+    if node.operator in ("argmin", "argmax"):
+        return _best_index(evaluator, node)
     values = [inner.value(node.body) for inner in terms(evaluator, node)]
     if not values and node.operator not in ("sum", "prod"):
         raise InputError(f"this {node.operator} is over nothing")
     return _FOLDS[node.operator](values)
+
+
+def _by_calculus(evaluator: Evaluator, node: Big) -> Thing | None:
+    """Limits, extrema over intervals, and sums that are infinite, symbolic or very long."""
+    if node.operator == "lim":
+        from exactropy.evaluation.calculus.integrals import limit_of
+
+        return limit_of(evaluator, node)
+    if node.operator not in ("sum", "prod") and node.below and _is_interval(evaluator, node):
+        from exactropy.evaluation.calculus.extrema import extremum
+
+        return extremum(evaluator, node.operator, node.body, node.below)
+    return _series(evaluator, node) if node.operator == "sum" else None
+
+
+def _is_interval(evaluator: Evaluator, node: Big) -> bool:
+    match node.below:
+        case tree.Relation((_, tree.Items((_, _), brackets)), ("in",)):
+            return brackets != "{}"
+        case tree.Relation((_, tree.Name(text)), ("in",)):
+            return text in ("R", "ℝ")
+        case tree.Relation(_, ("<" | "<=" | ">" | ">=", *_)) | tree.Name() | tree.Subscript():
+            return not node.above and not _is_indexed(evaluator, node.body)
+    return False
+
+
+def _is_indexed(evaluator: Evaluator, body: Node) -> bool:
+    """Whether `body` takes entries at an index, whose range is then implied."""
+    return any(isinstance(index, tree.Name) for index, _ in _indexed(evaluator, body))
+
+
+def _series(evaluator: Evaluator, node: Big) -> Value | None:
+    match node.below, node.above:
+        case tree.Relation((index, first), ("=",)), Node() as last:
+            ends = evaluator.value(first), evaluator.value(last)
+        case tree.Relation((index, tree.Range(first, last)), ("in" | "=",)), None:
+            ends = evaluator.value(first), evaluator.value(last)
+        case tree.Relation((index, first), (">=",)), None if not _is_indexed(evaluator, node.body):
+            ends = evaluator.value(first), INFINITY
+        case tree.Name() as index, None if _has_family(evaluator, node.body):
+            from exactropy.evaluation.calculus.integrals import over_support
+
+            return over_support(evaluator, node.body, index, is_sum=True)
+        case _:
+            return None
+    if (
+        not any(end.is_symbolic or not end.is_finite for end in ends)
+        and ends[1] - ends[0] < limits.TERMS.most
+    ):
+        return None
+    from exactropy.evaluation.calculus.integrals import between
+
+    for end in ends:
+        if end.is_finite and not end.is_symbolic:
+            integer(end, "the end of a range")
+    return between(evaluator, node.body, index, *ends, is_sum=True)
+
+
+def _has_family(evaluator: Evaluator, body: Node) -> bool:
+    return any(hasattr(evaluator.bindings.get(part), "density") for part in body.walk())
+
+
+def _best_index(evaluator: Evaluator, node: Big) -> Thing:
+    """The index at which the body is least or greatest; a list if there are several."""
+    index, *more = _scripts(evaluator, node)[0]
+    pairs = [(inner.value(node.body), inner.bindings[index]) for inner in terms(evaluator, node)]
+    if more or not pairs:
+        raise InputError(f"{node.operator} needs one index, with something to range over")
+    best = _FOLDS[node.operator.removeprefix("arg")]([value for value, _ in pairs])
+    first, *others = indices = [at for value, at in pairs if value == best]
+    return Array(indices) if others else first
 
 
 def terms(evaluator: Evaluator, node: Big) -> Iterator[Evaluator]:

@@ -6,16 +6,20 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, TypeGuard
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from exactropy.distributions.finite import WEIGHTS_HINT, Distribution, outcome_tree, shown
 from exactropy.distributions.joint import Joint
+from exactropy.distributions.law import Law
 from exactropy.distributions.masses import label_of
 from exactropy.errors import InputError, Span, located
 from exactropy.exact.value import Value
 from exactropy.syntax.build import relate
 from exactropy.syntax.derivation import Block, Phrase, Step
 from exactropy.syntax.tree import Items, Node
+
+if TYPE_CHECKING:
+    from exactropy.distributions.univariate import Univariate
 
 # Any of the kinds here; others, such as channels and codes, need only a `tree()`.
 Thing = Any
@@ -86,6 +90,19 @@ def _is_tuple(node: Node) -> TypeGuard[Items]:
 class RandomVariable(NamedTuple):
     joint: Joint
     place: int
+
+
+class Variate(NamedTuple):
+    """A random variable that is not finite: one place of a law, which may have only one."""
+
+    law: Law
+    place: int
+
+    @property
+    def marginal(self) -> Univariate:
+        law: Any = self.law
+        found: Univariate = law.marginal(self.place) if hasattr(law, "marginal") else law
+        return found
 
 
 class Function(NamedTuple):

@@ -7,6 +7,7 @@ from functools import partial
 
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint
+from exactropy.distributions.law import Law
 from exactropy.errors import InputError, located
 from exactropy.evaluation.builtins import builtin_name
 from exactropy.evaluation.evaluator import Evaluator
@@ -14,6 +15,8 @@ from exactropy.evaluation.things import (
     Array,
     Function,
     RandomVariable,
+    Thing,
+    Variate,
     outcome_of_thing,
     thing_of_outcome,
 )
@@ -25,29 +28,73 @@ from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 # These average over their arguments, so that their own values are not random.
-_AVERAGES = frozenset({"H", "I", "TC", "KL", "JS", "TV", "E", "P", "Var", "law"})
+_AVERAGES = frozenset({"H", "I", "TC", "KL", "JS", "TV", "E", "P", "Var", "law"}) | {
+    "renyi",
+    "renyi_div",
+    "tsallis",
+    "hellinger",
+    "chi2",
+    "perplexity",
+    "fisher",
+}
 
 
 def variables_in(evaluator: Evaluator, node: Node) -> dict[Node, RandomVariable]:
-    """The random variables on whose outcome the value of `node` depends."""
-    found: dict[Node, RandomVariable] = {}
+    """The finite random variables on whose outcome the value of `node` depends."""
+    return {k: v for k, v in _operands(evaluator, node) if isinstance(v, RandomVariable)}
+
+
+def variates_in(evaluator: Evaluator, node: Node) -> dict[Node, Variate]:
+    """The other random variables of `node`."""
+    return {k: v for k, v in _operands(evaluator, node) if isinstance(v, Variate)}
+
+
+def with_variates(evaluator: Evaluator, nodes: Sequence[Node]) -> Evaluator | None:
+    """A scope for formulas in variates, if these are. Failing any, a lone family acts as one."""
+    things = {name: thing for node in nodes for name, thing in _operands(evaluator, node)}
+    if any(isinstance(thing, Variate) for thing in things.values()):
+        return evaluator
+    heads = {p.head for node in nodes for p in node.walk() if isinstance(p, tree.Apply)}
+    random = Law | Array | RandomVariable
+    laws = {k: v for k, v in things.items() if isinstance(v, random) and k not in heads}
+    if len(laws) != 1 or not all(hasattr(law, "density") for law in laws.values()):
+        return None
+    return evaluator.binding({name: Variate(law, 0) for name, law in laws.items()})
+
+
+def _operands(evaluator: Evaluator, node: Node) -> Iterator[tuple[Node, Thing]]:
+    """The defined names of `node` and of the variables made from others, outside any average."""
     pending, seen = [node], set()
     while pending:
         part = pending.pop()
         thing = evaluator.bindings.get(part)
-        if isinstance(thing, RandomVariable):
-            found[part] = thing
-        elif isinstance(thing, Function) and not thing.parameters and part not in seen:
+        if isinstance(thing, Function) and not thing.parameters and part not in seen:
             seen.add(part)
             pending.append(thing.body)
-        elif not (isinstance(part, tree.Apply) and _averages(evaluator, part.head)):
+        elif thing is not None:
+            yield part, thing
+        elif not (isinstance(part, tree.Apply) and _averages(evaluator, part)):
             pending.extend(part.children())
-    return found
 
 
-def _averages(evaluator: Evaluator, head: Node) -> bool:
-    is_pmf = head == tree.Name("p")
-    return not (is_pmf or evaluator.is_defined(head)) and builtin_name(head) in _AVERAGES
+def _averages(evaluator: Evaluator, call: tree.Apply) -> bool:
+    """`p(X)` and `P(Y|X)` are masses, taken at a random outcome."""
+    name = builtin_name(call.head)
+    is_mass = name == "P" and not all(isinstance(a, tree.Relation) for a in call.arguments)
+    return not (is_mass or evaluator.is_defined(call.head)) and name in _AVERAGES
+
+
+def names_used(evaluator: Evaluator, node: Node) -> set[Node]:
+    """The defined names of `node`, and those of the functions that it calls."""
+    used: set[Node] = set()
+    pending = [node]
+    while pending:
+        for part in pending.pop().walk():
+            if part not in used and evaluator.is_defined(part):
+                used.add(part)
+                thing = evaluator.bindings[part]
+                pending += [thing.body] if isinstance(thing, Function) else []
+    return used
 
 
 class Experiment:
@@ -82,6 +129,10 @@ class Experiment:
         """The joint distribution of the values of `formulas`, one place for each."""
         if all(formula in self.variables for formula in formulas):
             places = [self.variables[formula].place for formula in formulas]
+            if places == list(range(len(self.joint.variables))):
+                return self.joint
+            if len(set(places)) == len(places) > 1:
+                return Joint.of_tuples(self.joint.projection(places))
             keys = (tuple(outcome[i] for i in places) for outcome in self.joint.outcomes)
             law = Distribution.from_weights(*self.joint.grouped(keys), self.joint.denominator)
         else:

@@ -33,9 +33,10 @@ def apply(function: str, *operands: Form) -> Form:
     if not any(operand.is_free for operand in operands):
         return Operation(function, *operands)
     from exactropy.exact.held import build
+    from exactropy.exact.opaque import expression_of
     from exactropy.exact.symbolic import from_sympy
 
-    return from_sympy(build(function, [operand.to_sympy() for operand in operands]))
+    return from_sympy(build(function, list(map(expression_of, operands))))
 
 
 def _flattened(function: str, forms: Iterable[Form]) -> list[Form]:

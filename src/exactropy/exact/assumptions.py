@@ -25,7 +25,7 @@ Bounds = tuple[list[Slack], list[Slack]]
 
 _REALS = tree.Items((negate(INFINITY), INFINITY))
 _INTEGERS = tree.Range(negate(INFINITY), INFINITY)
-_NAMED_SETS = {
+NAMED_SETS = {
     **dict.fromkeys(["R", "ℝ", "reals"], _REALS),
     **dict.fromkeys(["Z", "ℤ", "integers"], _INTEGERS),
 }
@@ -56,7 +56,7 @@ def links(statement: Node) -> Iterator[tuple[Node, str, Node]]:
 
 def set_of(members: Node) -> tuple[Node, Node, str, bool]:
     """The ends and brackets of an interval or range, and whether it holds only integers."""
-    match _NAMED_SETS.get(members.text, members) if isinstance(members, tree.Name) else members:
+    match NAMED_SETS.get(members.text, members) if isinstance(members, tree.Name) else members:
         case tree.Range(first, last):
             return first, last, "[]", True
         case tree.Items((low, high), "()" | "[]" | "[)" | "(]" as brackets):

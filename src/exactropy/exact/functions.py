@@ -144,7 +144,7 @@ def _apply(function: str, *operands: Value) -> Value:
 
 
 digamma = partial(_on_positive_reals, "digamma")
-sin, cos = partial(_apply, "sin"), partial(_apply, "cos")
+sin, cos, erf = (partial(_apply, name) for name in ("sin", "cos", "erf"))
 
 # By the names that formulas use: each function and its number of arguments (None for any).
 ELEMENTARY: dict[str, tuple[Callable[..., Value], int | None]] = {

@@ -65,6 +65,11 @@ def build(function: str, operands: Sequence[Expr]) -> Expr:
     return getattr(sympy, function)(*operands) if operands else getattr(sympy.S, function)
 
 
+def exponential_as_it_stands(exponent: Expr) -> Expr:
+    """exp, from which SymPy takes no factor out, so that its logarithm is `exponent` again."""
+    return HeldPower(sympy.E, exponent)
+
+
 def released(expression: Expr) -> Expr:
     """`expression` with ordinary, unevaluated powers, as SymPy's users expect."""
     if not expression.has(HeldPower):

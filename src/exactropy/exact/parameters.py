@@ -31,10 +31,13 @@ class Interval(NamedTuple):
 class Parameter(sympy.Symbol):  # type: ignore[misc]
     """A real symbol with a range. One name with two ranges makes two different symbols."""
 
-    __slots__ = ("interval",)
+    __slots__ = ("interval", "mark")
     interval: Interval
+    mark: int
 
-    def __new__(cls, name: str, interval: Iterable[Any] = (), integer: bool = False) -> Any:
+    def __new__(
+        cls, name: str, interval: Iterable[Any] = (), integer: bool = False, *, mark: int = 0
+    ) -> Any:
         low, high, has_low, has_high = Interval(*interval)
         within = Interval(sympy.S(low), sympy.S(high), has_low, has_high)
         facts = {
@@ -46,15 +49,20 @@ class Parameter(sympy.Symbol):  # type: ignore[misc]
             "nonpositive": within.high.is_nonpositive,
         }
         self = sympy.Symbol.__xnew__(cls, name, **{f: True for f, holds in facts.items() if holds})
-        self.interval = within
+        self.interval, self.mark = within, mark
         return self
 
     def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        return (self.name, self.interval, bool(self.is_integer)), {}
+        return (self.name, self.interval, bool(self.is_integer)), {"mark": self.mark}
 
     def _hashable_content(self) -> tuple[Any, ...]:
         low, high, has_low, has_high = self.interval
-        return (*super()._hashable_content(), low, high, has_low, has_high)
+        return (*super()._hashable_content(), low, high, has_low, has_high, self.mark)
+
+
+def bound_variable(name: str, interval: Iterable[Any] = (), integer: bool = False) -> Expr:
+    """A parameter that differs from every other, whatever its name and range."""
+    return Parameter(name, interval, integer, mark=sympy.Dummy().dummy_index)
 
 
 def _is_above_zero(end: Expr, is_closed: bool) -> bool:

@@ -67,7 +67,7 @@ def _of_number(number: Expr) -> Signs:
     return ANY if sign is None else Signs({sign})
 
 
-def _of_sum(terms: Iterable[Signs]) -> Signs:
+def of_sum(terms: Iterable[Signs]) -> Signs:
     def plus(left: Signs, right: Signs) -> Signs:
         pairs = [(a, b) for a in left for b in right]
         return ANY if any(a * b < 0 for a, b in pairs) else Signs(a or b for a, b in pairs)
@@ -75,14 +75,14 @@ def _of_sum(terms: Iterable[Signs]) -> Signs:
     return reduce(plus, terms, ZERO)
 
 
-def _of_product(factors: Iterable[Signs]) -> Signs:
+def of_product(factors: Iterable[Signs]) -> Signs:
     return reduce(lambda left, right: Signs(a * b for a in left for b in right), factors, POSITIVE)
 
 
 def _by_structure(expression: Expr) -> Signs:
     parts = expression.args
     if expression.is_Add or expression.is_Mul:
-        return (_of_sum if expression.is_Add else _of_product)(map(signs, parts))
+        return (of_sum if expression.is_Add else of_product)(map(signs, parts))
     if expression.is_Pow or isinstance(expression, HeldPower):
         return _of_power(*parts)
     if isinstance(expression, sympy.log):
@@ -131,7 +131,7 @@ def _by_factors(expression: Expr) -> Signs:
     factored = sympy.factor(expression)
     if not factored.is_Add:
         return _by_structure(factored) if factored.free_symbols else _of_number(factored)
-    return _of_sum(map(signs, factored.args))
+    return of_sum(map(signs, factored.args))
 
 
 def _as_polynomial(expression: Expr) -> Signs:
@@ -163,4 +163,4 @@ def _inside(polynomial: sympy.Poly, interval: Interval) -> Signs:
     scale = sympy.Poly(bottom, t).LC()
     top, bottom = sympy.expand(top / scale), sympy.expand(bottom / scale)
     mapped = sympy.Add(*(c * top ** (degree - i) * bottom**i for i, c in enumerate(coefficients)))
-    return _of_sum(map(signs, sympy.Poly(mapped, t).coeffs()))
+    return of_sum(map(signs, sympy.Poly(mapped, t).coeffs()))

@@ -139,6 +139,16 @@ def exponential(exponent: Expr) -> Expr:
     return sympy.Mul(*factors, build("exp", [sympy.Add(*rest)]))
 
 
+def with_plain_exponentials(expression: Expr) -> Expr:
+    """Each exponential that was held as it stood, written as people write densities."""
+
+    def rule(part: Expr) -> Expr:
+        is_held = isinstance(part, HeldPower) and part.args[0] is sympy.E
+        return exponential(part.args[1]) if is_held else part
+
+    return rewritten(expression, rule)
+
+
 @lru_cache(maxsize=256)
 def simplified(expression: Expr) -> Expr:
     """The shortest of a few equal forms. Only steps that are sure to be quick are tried."""
@@ -148,7 +158,7 @@ def simplified(expression: Expr) -> Expr:
     split = split_logs(rest)
     collected = _collected(split)
     forms = [oriented(rest), _collected(rest), collected, _one_logarithm(collected), _factor(rest)]
-    return unit * min(forms, key=_length)
+    return unit * min(forms, key=length)
 
 
 def _without_unit(expression: Expr) -> tuple[Expr, Expr]:
@@ -184,7 +194,7 @@ def _collected(expression: Expr) -> Expr:
 
 def _shortest(coefficient: Expr) -> Expr:
     factored = _factor(coefficient)
-    return min(oriented(coefficient), factored, sympy.expand_mul(factored), key=_length)
+    return min(oriented(coefficient), factored, sympy.expand_mul(factored), key=length)
 
 
 def _one_logarithm(expression: Expr) -> Expr:
@@ -226,14 +236,14 @@ def _distributed(expression: Expr, masks: set[Expr]) -> Expr:
     return sympy.Add(*(_distributed(sympy.Mul(term, *others), masks) for term in bracket.args))
 
 
-def _length(expression: Expr) -> int:
+def length(expression: Expr) -> int:
     """About how much there is to read. Signs are free, and a quotient costs little."""
     if expression == -1:
         return 0
     if expression.is_Atom:
         return 2 if expression.is_Rational and expression.q > 1 else 1
     return (
-        sum(map(_length, expression.args))
+        sum(map(length, expression.args))
         + (2 if expression.is_Function else 0)
         + (expression.is_Add or (expression.is_Pow and expression.exp == -1))
     )

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 import sympy
-from flint import arb, fmpq, fmpz_poly
+from flint import arb, ctx, fmpq, fmpz_poly
 from sympy import Expr
 
 from exactropy.errors import Undecided, Undefined
 from exactropy.exact import balls
 from exactropy.exact.forms import Form, Infinity, Rational
 from exactropy.exact.logsum import LogSum, add_logs, natural_log
+from exactropy.exact.opaque import Opaque
 from exactropy.exact.rationals import from_decimal
 from exactropy.exact.roots import real_roots
 from exactropy.exact.signs import signs
@@ -24,6 +25,8 @@ class Symbolic(Form):
     def __init__(self, expression: Expr) -> None:
         self.expression = expression
         self.is_free = bool(expression.free_symbols)
+        if opaque := expression.atoms(Opaque):
+            self.is_closed, self.effort = False, min(atom.form.effort for atom in opaque)
 
     def _enclose(self, bits: int) -> arb:
         if self.is_free:
@@ -64,6 +67,8 @@ def enclose(expression: Expr, at: Mapping[Expr, Expr] | None = None) -> arb:
         return enclose(at[expression])
     if expression.is_Rational:
         return arb(_rational(expression))
+    if isinstance(expression, Opaque):
+        return expression.form.enclosure(ctx.prec)
     if isinstance(expression, sympy.CRootOf):
         return _real_root(expression)
     return balls.apply(type(expression).__name__, [enclose(part, at) for part in expression.args])

@@ -9,6 +9,7 @@ from sympy import Expr
 from exactropy.errors import ParseError, Undecided
 from exactropy.exact.held import HeldPower
 from exactropy.exact.operation import NOTATION
+from exactropy.exact.parameters import interval_of
 from exactropy.exact.rationals import rational_tree
 from exactropy.syntax import tree
 from exactropy.syntax.build import INFINITY, ONE, E, add, call, divide, multiply, negate, relate
@@ -43,6 +44,21 @@ def tree_of(expression: Expr) -> Node:
             call("sqrt", tree_of(base)) if is_root else tree.Power(*map(tree_of, (base, exponent)))
         )
     return _construct(expression) or _function(expression)
+
+
+def range_tree(symbol: Expr) -> Node:
+    """The statement that declares a parameter: `0 < p < 1`, `s > 0`, `n in 1..oo`, `m in ℝ`."""
+    low, high, has_low, has_high = interval_of(symbol)
+    name, first, last = map(tree_of, (symbol, low, high))
+    if symbol.is_integer:
+        first, last = tree_of(low + (not has_low) * 1), tree_of(high - (not has_high) * 1)
+        return relate(name, "in", tree.Range(first, last))
+    if low.is_infinite:
+        is_real = high.is_infinite
+        return relate(name, *(("in", tree.Name("ℝ")) if is_real else ("<" + "=" * has_high, last)))
+    if high.is_infinite:
+        return relate(name, ">" + "=" * has_low, first)
+    return tree.Relation((first, name, last), ("<" + "=" * has_low, "<" + "=" * has_high))
 
 
 def _symbol(name: str) -> Node:

@@ -2,43 +2,34 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
-from exactropy.distributions.finite import Distribution
+from exactropy.distributions.law import Law
 from exactropy.errors import InputError
-from exactropy.exact.functions import ln, maximum, power
-from exactropy.exact.value import INFINITY, Value, total
-from exactropy.measures.divergences import paired_masses
+from exactropy.exact.functions import ln, maximum
+from exactropy.exact.value import INFINITY, Value
 from exactropy.measures.shannon import entropy, kl_divergence
+from exactropy.measures.sums import finite, mean_ratio_power, paired_masses, power_sum, rules_out
 
 
-def power_sum(p: Distribution, order: Value) -> Value:
-    """The sum of p^order over the support, so that order 0 counts the support."""
-    repeats = Counter(p.weights).items() if p.is_rational else ((w, 1) for w in p.weights)
-    return total(times * power(p.mass(weight), order) for weight, times in repeats if weight)
-
-
-def renyi_entropy(p: Distribution, order: Value) -> Value:
+def renyi_entropy(p: Law, order: Value) -> Value:
     if _is_shannon(order):
         return entropy(p)
     if not order.is_finite:
-        return -ln(maximum(*p))
+        return -ln(maximum(*finite(p)[0]))
     return ln(power_sum(p, order)) / (1 - order)
 
 
-def renyi_divergence(p: Distribution, q: Distribution, order: Value) -> Value:
+def renyi_divergence(p: Law, q: Law, order: Value) -> Value:
     """Below order 1 it is finite unless the supports are disjoint."""
     if _is_shannon(order):
         return kl_divergence(p, q)
-    pairs = [(a, b) for a, b in paired_masses(p, q) if a]
-    if not all(b for _, b in pairs) and order > 1:
+    if rules_out(q, p) and order > 1:
         return INFINITY
     if not order.is_finite:
-        return ln(maximum(*(a / b for a, b in pairs)))
-    return ln(total(b * power(a / b, order) for a, b in pairs if b)) / (order - 1)
+        return ln(maximum(*(a / b for a, b in paired_masses(*finite(p, q)) if a)))
+    return ln(mean_ratio_power(p, q, order)) / (order - 1)
 
 
-def tsallis_entropy(p: Distribution, order: Value) -> Value:
+def tsallis_entropy(p: Law, order: Value) -> Value:
     """It has no logarithm and so no base; order 1 gives Shannon's entropy in nats."""
     if _is_shannon(order):
         return entropy(p)

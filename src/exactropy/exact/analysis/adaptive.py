@@ -14,7 +14,7 @@ from functools import lru_cache
 from flint import acb, arb, ctx
 
 from exactropy.errors import Undecided
-from exactropy.exact.analysis.germs import Germs, Term
+from exactropy.exact.analysis.germs import FAR, Germs, Term
 from exactropy.exact.analysis.programs import Program
 from exactropy.exact.balls import precision
 
@@ -24,7 +24,6 @@ Vector = list[arb]
 
 _ELLIPSES = (2, 4, 12, 64)
 _SPARE_DEPTH = 64
-_FAR = 2**24
 
 
 class Stretch(ABC):
@@ -68,7 +67,7 @@ class Tail(Stretch):
 
     def divergence(self) -> int | None:
         """For the first formula: 0 if this end is finite, else the sign of its infinity."""
-        germs, (term, *_) = self.terms(arb(_FAR))
+        germs, (term, *_) = self.terms(arb(FAR))
         if term.coefficient.is_zero() or (term.coefficient.is_finite() and germs.slope(term) < 0):
             return 0
         return (1 if term.coefficient > 0 else -1) if germs.diverges(term) else None

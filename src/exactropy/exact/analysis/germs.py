@@ -16,6 +16,8 @@ from exactropy.exact.analysis.programs import Functions, Program, conditions
 
 #: From here on, ln(u) exceeds 1 and ln(u)/u falls.
 EARLIEST_START = 4
+#: A start so late that only the leading terms count.
+FAR = 2**24
 
 _MOST_TERMS = 10
 _LARGEST_POWER_MULTIPLIED = 4
@@ -125,6 +127,11 @@ class Growth:
         elif exponent:
             exponent = exponent.times(_UNIT)
         return Term(_ONE, _hull(a.power, b.power), _hull(a.log_power, b.log_power), exponent)
+
+    def vanishes(self, term: Term) -> bool:
+        """Whether the term tends to 0."""
+        is_slow = not term.exponent and term.power <= 0 and term.log_power < 0
+        return bool(term.coefficient.is_zero() or is_slow or self.slope(term) < 0)
 
     def diverges(self, term: Term) -> bool:
         """Whether the term keeps one sign and its integral in u is infinite."""

@@ -24,7 +24,7 @@ from exactropy.exact.analysis.terms import (
     term_of,
 )
 from exactropy.exact.held import build, is_small
-from exactropy.exact.parameters import Parameter, interval_of
+from exactropy.exact.parameters import bound_variable, interval_of
 from exactropy.exact.signs import NEGATIVE, ZERO, is_nonnegative, is_positive, signs
 from exactropy.exact.simplification import substituted
 
@@ -81,14 +81,14 @@ def _transformations(term: Term, whole: Piece) -> Iterator[list[Piece]]:
     (summand,), x = whole
     low, high = whole.ends
     if summand.has(sympy.log(x)) and is_nonnegative(low):
-        y = Parameter(x.name, (sympy.log(low) if low else -oo, sympy.log(high)))
+        y = bound_variable(x.name, (sympy.log(low) if low else -oo, sympy.log(high)))
         yield [Piece([substituted(summand, {x: sympy.exp(y)}) * sympy.exp(y)], y)]
     for power in sorted(summand.atoms(sympy.exp), key=sympy.default_sort_key):
         rate = power.exp.diff(x)
         if not rate.has(x) and is_positive(rate**2) and len(signs(rate)) == 1:
             way = min(signs(rate))
             ends = (sympy.exp(way * e if e.is_infinite else rate * e) for e in (low, high))
-            y = Parameter(x.name, list(ends)[::way])
+            y = bound_variable(x.name, list(ends)[::way])
             yield [Piece([substituted(summand, {x: sympy.log(y) / rate}) / (way * rate * y)], y)]
     curves = [coefficients(b, x) for b in (*term.powers, *term.logs) if b.is_polynomial(x)]
     for centre in [*(-c[1] / (2 * c[2]) for c in curves if len(c) == 3), sympy.S.Zero]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import sympy
@@ -11,7 +11,14 @@ from sympy import Expr, oo
 
 from exactropy.errors import Undecided, Undefined
 from exactropy.exact.analysis.integral_table import closed_integral
-from exactropy.exact.analysis.pieces import Piece, kinks, piece, pieces, real_roots
+from exactropy.exact.analysis.pieces import (
+    Piece,
+    kinks,
+    piece,
+    pieces,
+    real_roots,
+    variable_between,
+)
 from exactropy.exact.analysis.quadrature import Integrals
 from exactropy.exact.analysis.series import Sums
 from exactropy.exact.analysis.series_table import closed_sum
@@ -20,8 +27,9 @@ from exactropy.exact.balls import precision
 from exactropy.exact.forms import Enclosed
 from exactropy.exact.functions import floor
 from exactropy.exact.held import HeldPower
+from exactropy.exact.opaque import expression_of
 from exactropy.exact.signs import NEGATIVE, is_nonnegative, is_positive, signs
-from exactropy.exact.simplification import simplified, substituted
+from exactropy.exact.simplification import simplified, substituted, with_plain_exponentials
 from exactropy.exact.value import INFINITY, ZERO, Value, total
 
 _MOST_TERMS_WRITTEN = 64
@@ -39,6 +47,24 @@ class Computed(Enclosed):
         return self.problem.enclosures()[0]
 
 
+def total_of(parts: Iterable[tuple[Callable[[Value], Value], Value, Value]], is_sum: bool) -> Value:
+    """The sum or the integral of each function between its two ends, all added up.
+
+    A function is called with a symbol, and may be infinite throughout.
+    """
+    values = []
+    for function, *ends in parts:
+        low, high = (expression_of(end.form) for end in ends)
+        if is_sum and (high - low).is_Integer and high - low < _MOST_TERMS_WRITTEN:
+            values += [function(ends[0] + step) for step in range(high - low + 1)]
+            continue
+        x = variable_between("x", low, high, integer=is_sum)
+        value = function(Value(x))
+        add = series if is_sum else integral
+        values.append(add(expression_of(value.form), x, low, high) if value.is_finite else value)
+    return _added(values, "series" if is_sum else "integral")
+
+
 def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Value:
     """Lebesgue's integral: `Undefined` if its positive and negative parts are both infinite."""
     if low == high:
@@ -52,7 +78,7 @@ def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Value:
 
 
 def _on_interval(part: Piece) -> Value:
-    _require_real(part)
+    require_real(part)
     with suppress(NotInTable):
         return Value(simplified(closed_integral(part)))
     _require_numbers(part, "integral")
@@ -73,18 +99,32 @@ def series(formula: Expr, k: Expr, low: Expr, high: Expr) -> Value:
         return ZERO
     if not is_nonnegative(high - low + 1):
         raise Undecided("it is not known which end is the larger", hint="State the ranges.")
-    return _added([_on_integers(part) for part in runs(formula, k, low, high)], "series")
+    return _added([_on_integers(part) for part in runs([formula], k, low, high)], "series")
 
 
-def runs(formula: Expr, k: Expr, low: Expr, high: Expr) -> Iterator[Piece]:
-    """Ranges of integers, cut where the formula passes from one case to another."""
-    whole = piece([formula], k, low, high, integer=True)
-    roots = (r for kink in kinks(*whole.formulas, whole.x) for r in real_roots(kink, whole.x))
-    cuts = [floor(Value(root)).to_sympy() for root in roots if root.is_number]
-    for last in [*(cut + step for cut in cuts for step in (0, -1)), *[-1] * (low == -oo)]:
+def written_series(function: Callable[[Value], Value], low: Value, high: Value) -> Value:
+    """A series that is known to converge: its value, or else the sum as a formula in its symbols."""
+    with suppress(Undecided):
+        return total_of([(function, low, high)], is_sum=True)
+    k = variable_between("k", low.to_sympy(), high.to_sympy(), integer=True)
+    term = with_plain_exponentials(function(Value(k)).to_sympy())
+    constant, term = term.as_independent(k, as_Add=False)
+    return Value(constant * sympy.Sum(term, (k, low.to_sympy(), high.to_sympy())))
+
+
+def runs(formulas: Sequence[Expr], k: Expr, low: Expr, high: Expr) -> Iterator[Piece]:
+    """Ranges of integers, cut where a formula passes from one case to another."""
+    whole = piece(formulas, k, low, high, integer=True)
+    suspects = (kink for formula in whole.formulas for kink in kinks(formula, whole.x))
+    roots = (root for suspect in suspects for root in real_roots(suspect, whole.x))
+    cuts = [root if root.is_integer else floor(Value(root)).to_sympy() for root in roots]
+    for last in [
+        *(cut + step for cut in cuts for step in (0, -1)),
+        *[sympy.S.NegativeOne] * (low == -oo),
+    ]:
         if is_nonnegative(last - low) and is_positive(high - last):
-            yield from runs(*whole.formulas, whole.x, low, sympy.S(last))
-            yield from runs(*whole.formulas, whole.x, sympy.S(last + 1), high)
+            yield from runs(whole.formulas, whole.x, low, last)
+            yield from runs(whole.formulas, whole.x, last + 1, high)
             return
     yield whole
 
@@ -96,7 +136,7 @@ def _on_integers(part: Piece) -> Value:
         return ZERO
     if low == -oo:
         return _on_integers(piece([substituted(formula, {k: -k})], k, -high, oo, integer=True))
-    _require_real(part)
+    require_real(part)
     if (high - low).is_Integer and high - low < _MOST_TERMS_WRITTEN:
         return total(substituted(formula, {k: low + step}) for step in range(high - low + 1))
     if substituted(formula, {k: low}).has(sympy.zoo, sympy.nan):
@@ -107,7 +147,7 @@ def _on_integers(part: Piece) -> Value:
     return _computed(Sums([formula], k, low, high), "series")
 
 
-def _require_real(part: Piece) -> None:
+def require_real(part: Piece) -> None:
     for inside in sympy.postorder_traversal(*part.formulas):
         is_power = isinstance(inside, sympy.Pow | HeldPower) and not inside.args[1].is_integer
         if (is_power or isinstance(inside, sympy.log)) and signs(inside.args[0]) == NEGATIVE:

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from exactropy.exact.analysis.boxes import LARGEST_PLAIN_POWER
 from exactropy.exact.held import HeldPower, is_small
-from exactropy.exact.parameters import Parameter, interval_of
+from exactropy.exact.parameters import bound_variable, interval_of
 from exactropy.exact.signs import is_positive, signs
 from exactropy.exact.simplification import decided, substituted
 
@@ -29,12 +29,16 @@ class Piece(NamedTuple):
         return interval_of(self.x)[:2]
 
 
+def variable_between(name: str, low: Expr, high: Expr, *, integer: bool = False) -> Expr:
+    """A new symbol on an open interval, or on the integers from `low` to `high`."""
+    closed = (integer and not end.is_infinite for end in (low, high))
+    return bound_variable(name, (low, high, *closed), integer)
+
+
 def piece(
     formulas: Sequence[Expr], x: Expr, low: Expr, high: Expr, *, integer: bool = False
 ) -> Piece:
-    """`formulas` on an open interval, or on the integers from `low` to `high`."""
-    closed = (integer and not end.is_infinite for end in (low, high))
-    inside = Parameter(f"_{x.name}".replace("__", "_"), (low, high, *closed), integer)
+    inside = variable_between(x.name, low, high, integer=integer)
     return Piece([decided(substituted(formula, {x: inside})) for formula in formulas], inside)
 
 
@@ -113,7 +117,7 @@ def _polynomial_roots(expression: Expr, x: Expr) -> list[Expr]:
 def moved(part: Piece, origin: Expr, way: int) -> Piece:
     """The same piece in the variable way * (x - origin), with what cancels at 0 cancelled."""
     low, high = (way * (end - origin) for end in part.ends[::way])
-    y = Parameter(part.x.name, (low, high))
+    y = bound_variable(part.x.name, (low, high))
     formulas = [substituted(formula, {part.x: origin + way * y}) for formula in part.formulas]
     sums = {h for f in formulas for h in hazards(f, y) if h.is_polynomial(y) and is_small(h)}
     expanded = {hazard: sympy.expand(hazard) for hazard in sums} if origin else {}

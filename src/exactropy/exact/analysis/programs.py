@@ -25,10 +25,10 @@ class Program:
     """Several formulas in the same `inputs`. Common parts are computed once."""
 
     def __init__(self, outputs: Sequence[Expr], inputs: Sequence[Expr]) -> None:
-        self.constants: list[Expr] = []
+        self.constants: dict[Expr, None] = {}
         self.steps: list[tuple[str, list[Expr]]] = []
         self.inputs = list(inputs)
-        made: list[Expr] = []
+        made: dict[Expr, None] = {}
         for output in outputs:
             self._visit(output, made)
         places = {part: i for i, part in enumerate([*self.inputs, *self.constants, *made])}
@@ -36,13 +36,13 @@ class Program:
         self.outputs = [places[output] for output in outputs]
         self._balls: tuple[int, list[Any]] = 0, []
 
-    def _visit(self, part: Expr, made: list[Expr]) -> None:
+    def _visit(self, part: Expr, made: dict[Expr, None]) -> None:
         if part in self.inputs or part in self.constants or part in made:
             return
         if part.is_Symbol:
             raise Undecided(f"the value depends on {part}")
         if not part.free_symbols:
-            self.constants.append(part)
+            self.constants[part] = None
             return
         name, operands = type(part).__name__, list(part.args)
         if name == "Piecewise":
@@ -51,7 +51,7 @@ class Program:
             name = "WholePower" if operands[1].is_Integer else "Pow"
         for operand in operands:
             self._visit(operand, made)
-        made.append(part)
+        made[part] = None
         self.steps.append((name, operands))
 
     def run(self, functions: Functions, *inputs: Any) -> list[Any]:

@@ -30,7 +30,7 @@ from exactropy.exact.analysis.adaptive import (
 from exactropy.exact.analysis.boxes import principal
 from exactropy.exact.analysis.pieces import Piece, piece
 from exactropy.exact.analysis.quadrature import Chart, Compiled
-from exactropy.exact.parameters import Parameter, interval_of
+from exactropy.exact.parameters import bound_variable, interval_of
 from exactropy.exact.simplification import rewritten, substituted
 
 _FIRST_OF_TAIL = 64
@@ -63,7 +63,7 @@ class Sums:
         self, formulas: Sequence[Expr], k: Expr, low: Expr, high: Expr, parameters: Sequence[Expr]
     ) -> None:
         part = piece(formulas, k, low, high, integer=True)
-        x = Parameter(part.x.name, interval_of(part.x))
+        x = bound_variable(part.x.name, interval_of(part.x))
         continued = [substituted(rewritten(f, _without_sign), {part.x: x}) for f in part.formulas]
         compiled = Compiled.of(Piece(continued, x), parameters)
         self.runs.append((compiled, int(low), None if high == oo else int(high)))

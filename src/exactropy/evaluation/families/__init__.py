@@ -1,0 +1,99 @@
+"""Built-in functions that make named families, densities and mass functions."""
+
+from __future__ import annotations
+
+from functools import partial
+from inspect import signature
+
+from exactropy.distributions.families import continuous, discrete, multivariate
+from exactropy.distributions.families.family import Family, whole
+from exactropy.distributions.univariate import Affine, Univariate
+from exactropy.errors import InputError
+from exactropy.evaluation.builtins import Builtin
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.things import Array
+from exactropy.exact.arithmetic import arguments_of
+from exactropy.exact.value import INFINITY, Value
+from exactropy.syntax import tree
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Node
+
+FAMILIES: dict[str, type[Family]] = {
+    **{
+        family.__name__: family
+        for family in (
+            *(discrete.Bernoulli, discrete.Binomial, discrete.DiscreteUniform, discrete.Geometric),
+            *(discrete.NegativeBinomial, discrete.Poisson, continuous.Uniform, continuous.Normal),
+            *(continuous.Exponential, continuous.Laplace, continuous.Gamma, continuous.Beta),
+            *(continuous.LogNormal, continuous.Cauchy, continuous.StudentT),
+            *(multivariate.MultivariateNormal, multivariate.Dirichlet),
+        )
+    },
+    "Gaussian": continuous.Normal,
+    "MVN": multivariate.MultivariateNormal,
+}
+
+
+def _member(family: type[Family], evaluator: Evaluator, node: Apply) -> Family:
+    arguments = arguments_of(node, None)
+    if family is continuous.Uniform and len(arguments) == 1:
+        hint = "Write Uniform(a,b) for an interval, or DiscreteUniform(n) for n outcomes."
+        raise InputError("Uniform takes its two ends", node.span, hint)
+    things = [evaluator.thing(argument) for argument in arguments]
+    data = [thing.plain() if isinstance(thing, Array) else thing for thing in things]
+    if family is multivariate.Dirichlet and len(data) > 1:
+        data = [data]
+    if family is continuous.Normal and isinstance(data[0], list):
+        family = multivariate.MultivariateNormal
+    try:
+        signature(family).bind(*data)
+    except TypeError:
+        written = f"{family.__name__}({', '.join(signature(family).parameters)})"
+        raise InputError(f"this is written {written}", node.span) from None
+    return family(*data)
+
+
+def density(evaluator: Evaluator, node: Apply, *, normalize: bool = False) -> Univariate:
+    """`density(f, x, a, b)` or `density(f, x in [a,b])`, and `pmf` likewise on integers."""
+    from exactropy.distributions.densities import Density
+    from exactropy.evaluation.calculus.integrals import term_at
+    from exactropy.exact.analysis.pieces import variable_between
+    from exactropy.exact.opaque import expression_of
+
+    is_discrete = to_text(node.head) == "pmf"
+    body, name, low, high = _formula_and_range(evaluator, node)
+    if is_discrete:
+        low, high = (end if not end.is_finite else whole(end, "an end") for end in (low, high))
+    ends = (expression_of(end.form) for end in (low, high))
+    x = variable_between(to_text(name), *ends, integer=is_discrete)
+    formula = term_at(evaluator, body, name, Value(x))
+    return Density(formula, x, low, high, is_discrete=is_discrete, normalize=normalize)
+
+
+def _formula_and_range(evaluator: Evaluator, node: Apply) -> tuple[Node, Node, Value, Value]:
+    from exactropy.exact.assumptions import set_of
+
+    match arguments_of(node, None):
+        case (body, tree.Name() as x):
+            return body, x, -INFINITY, INFINITY
+        case (body, tree.Name() as x, low, high):
+            return body, x, evaluator.value(low), evaluator.value(high)
+        case (body, tree.Relation((tree.Name() as x, members), ("in",))):
+            low, high, _, is_integers = set_of(members)
+            if is_integers == (to_text(node.head) == "pmf"):
+                return body, x, evaluator.value(low), evaluator.value(high)
+    hint = "Write density(2x, x in [0,1]), or pmf(2^-k, k in 1..oo)."
+    raise InputError("expected a formula, its variable and their range", node.span, hint)
+
+
+def _affine(evaluator: Evaluator, node: Apply) -> Univariate:
+    law, scale, shift = arguments_of(node, 3)
+    return Affine(evaluator.law(law), evaluator.value(scale), evaluator.value(shift))
+
+
+FUNCTIONS: dict[str, Builtin] = {
+    **{name: partial(_member, family) for name, family in FAMILIES.items()},
+    "density": density,
+    "pmf": density,
+    "affine": _affine,
+}

@@ -1,0 +1,171 @@
+"""Formulas in random variables that have densities or infinitely many values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import sympy
+from sympy import Expr
+
+from exactropy.distributions.densities import Density
+from exactropy.distributions.families.continuous import Normal
+from exactropy.distributions.families.multivariate import (
+    Independent,
+    Multivariate,
+    MultivariateNormal,
+    as_gaussian,
+    cholesky,
+)
+from exactropy.distributions.univariate import Affine, Univariate
+from exactropy.errors import Indeterminate, InputError, Undecided, Undefined
+from exactropy.evaluation.conditions import condition
+from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.variables import conditioned, variates_in
+from exactropy.exact.analysis.pieces import variable_between
+from exactropy.exact.arithmetic import arguments_of
+from exactropy.exact.conditions import piecewise
+from exactropy.exact.field import Scalar, scalar
+from exactropy.exact.functions import sqrt
+from exactropy.exact.opaque import expression_of
+from exactropy.exact.simplification import substituted
+from exactropy.exact.value import ONE, ZERO, Value, total
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Node
+
+Formula = Callable[[Evaluator], Value]
+
+
+class Draw:
+    """The one joint law behind some formulas, with a symbol for each of its variables."""
+
+    def __init__(self, evaluator: Evaluator, nodes: Sequence[Node]) -> None:
+        self.variates = {k: v for node in nodes for k, v in variates_in(evaluator, node).items()}
+        self.evaluator, self.joint = evaluator, next(iter(self.variates.values())).law
+        if any(variate.law is not self.joint for variate in self.variates.values()):
+            names = ",".join(sorted(map(to_text, self.variates)))
+            hint = f'If they are independent, write --let "{names} ~ product(...)".'
+            raise InputError(f"the joint distribution of {names} is not known", nodes[0].span, hint)
+        self.symbols = {name: _symbol(name, v.marginal) for name, v in self.variates.items()}
+        self.scope = evaluator.binding({name: Value(x) for name, x in self.symbols.items()})
+
+    def expression(self, node: Node) -> Expr:
+        return expression_of(self.scope.value(node).form)
+
+    def indicator(self, events: Sequence[Node]) -> Formula:
+        def occurs(at: Evaluator) -> Value:
+            return piecewise([(ONE, sympy.And(*(condition(at, e) for e in events)))], ZERO)
+
+        return occurs
+
+    def mean(self, formula: Formula, given: Sequence[Node] = ()) -> Value:
+        if not given:
+            return self._iterated(formula, [])
+        occurs = self.indicator(given)
+        if not (chance := self.mean(occurs)):
+            raise Indeterminate("the condition has probability 0", given[0].span)
+        return self.mean(lambda at: (w := occurs(at)) and w * formula(at)) / chance
+
+    def _iterated(self, formula: Formula, drawn: list[Value]) -> Value:
+        """One sum or integral for each independent source, the first outermost."""
+        laws, values = self._sources
+        if len(drawn) == len(laws):
+            return formula(
+                self.evaluator.binding(dict(zip(self.variates, values(drawn), strict=True)))
+            )
+        return laws[len(drawn)].expectation(lambda x: self._iterated(formula, [*drawn, x]))
+
+    @cached_property
+    def _sources(self) -> tuple[list[Univariate], Callable[[list[Value]], list[Value]]]:
+        """Independent laws, and how the variables are made from their values."""
+        variates = list(self.variates.values())
+        if len(variates) == 1 or isinstance(self.joint, Independent):
+            return [variate.marginal for variate in variates], list
+        if not isinstance(self.joint, MultivariateNormal):
+            raise Undecided("means in several entries of a Dirichlet vector are not available")
+        normal, places = self.joint, [variate.place for variate in variates]
+        rows = cholesky([[normal.covariance[i][j] for j in places] for i in places])
+        return [Normal()] * len(places), lambda z: [
+            normal.mean[i] + total(map(Value.__mul__, row, z))
+            for i, row in zip(places, rows, strict=True)
+        ]
+
+    def linear(self, node: Node) -> tuple[list[Scalar], Value] | None:
+        """The coefficient of each place of the joint law, and the constant, if `node` is linear."""
+        formula, symbols = self.expression(node), list(self.symbols.values())
+        row: list[Scalar] = [0] * (
+            self.joint.dimension if isinstance(self.joint, Multivariate) else 1
+        )
+        for name, x in self.symbols.items():
+            if not formula.is_polynomial(x) or (slope := formula.diff(x)).has(*symbols):
+                return None
+            row[self.variates[name].place] += scalar(Value(slope))
+        return row, Value(substituted(formula, dict.fromkeys(symbols, sympy.S.Zero)))
+
+    def law(self, node: Node, events: Sequence[Node] = ()) -> Univariate:
+        """The law of a linear formula in one variable, perhaps given events; or in normal ones."""
+        line, normal = self.linear(node), as_gaussian(self.joint)
+        if line and not any(line[0]):
+            raise Undefined(f"{to_text(node)} is constant, and so has no density", node.span)
+        if line and normal and not events:
+            mean = line[1] + total(map(Value.__mul__, normal.mean, line[0]))
+            return Normal(mean, sqrt(normal.covariance_of([line[0]])[0][0]))
+        if not line or len(self.variates) > 1:
+            raise Undecided(
+                f"no formula is known for the distribution of {to_text(node)}", node.span
+            )
+        (variate,) = self.variates.values()
+        law, scale = self.marginal(events), Value(line[0][variate.place])
+        return law if scale.rational == 1 and not line[1] else Affine(law, scale, line[1])
+
+    def marginal(self, events: Sequence[Node]) -> Univariate:
+        """The law of the only variable, given `events`."""
+        (variate,), (x,) = self.variates.values(), self.symbols.values()
+        law = variate.marginal
+        if not events:
+            return law
+        formula = law.density(Value(x)) * self.indicator(events)(self.scope)
+        return Density(formula, x, *law.support, is_discrete=law.is_discrete, normalize=True)
+
+
+def _symbol(name: Node, law: Univariate) -> Expr:
+    ends = (expression_of(end.form) for end in law.support)
+    return variable_between(to_text(name).lower(), *ends, integer=law.is_discrete)
+
+
+def _read(evaluator: Evaluator, node: Apply) -> tuple[Draw, Sequence[Node], list[Node]]:
+    main, given, events = conditioned(node)
+    if given:
+        hint = f"Condition on an event, such as {to_text(given[0])} > 0."
+        raise InputError("given a variable, this is itself random", given[0].span, hint)
+    return Draw(evaluator, node.arguments), arguments_of(main, None), events
+
+
+def probability(evaluator: Evaluator, node: Apply) -> Value:
+    draw, wanted, events = _read(evaluator, node)
+    return draw.mean(draw.indicator(wanted), events)
+
+
+def expectation(evaluator: Evaluator, node: Apply) -> Value:
+    draw, _, events = _read(evaluator, node)
+    (formula,) = arguments_of(conditioned(node)[0], 1)
+    if formula in draw.variates and not events:
+        return draw.variates[formula].marginal.mean
+    return draw.mean(lambda at: at.value(formula), events)
+
+
+def variance(evaluator: Evaluator, node: Apply) -> Value:
+    draw, (formula, *_), events = _read(evaluator, node)
+    if not (mean := expectation(evaluator, node)).is_finite:
+        raise Undefined("the mean is infinite, so there is no variance")
+    if formula in draw.variates and not events:
+        return draw.variates[formula].marginal.variance
+    return draw.mean(lambda at: at.value(formula) ** 2, events) - mean**2
+
+
+def law(evaluator: Evaluator, node: Apply) -> Univariate:
+    draw, _, events = _read(evaluator, node)
+    return draw.law(*arguments_of(conditioned(node)[0], 1), events)
+
+
+FUNCTIONS = {"P": probability, "E": expectation, "Var": variance, "law": law}

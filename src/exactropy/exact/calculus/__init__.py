@@ -1,0 +1,1 @@
+"""Derivatives, limits, expansions, convexity and extrema of formulas in parameters."""

@@ -1,0 +1,170 @@
+"""Derivatives, values at a point, and expansions about one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+import sympy
+from sympy import Expr
+
+from exactropy.errors import InputError, Undecided, Undefined
+from exactropy.exact.analysis.integrals import series
+from exactropy.exact.analysis.pieces import hazards, kinks
+from exactropy.exact.calculus.limits import SECONDS, is_regular, limit
+from exactropy.exact.held import HeldPower
+from exactropy.exact.opaque import expression_of
+from exactropy.exact.parameters import innermost_first, interval_of
+from exactropy.exact.signs import NEGATIVE, NONPOSITIVE, ZERO, signs
+from exactropy.exact.simplification import (
+    decided,
+    length,
+    rewritten,
+    simplified,
+    split_logs,
+    substituted,
+)
+from exactropy.exact.value import Value
+from exactropy.exact.worker import bounded
+from exactropy.limits import Limit
+
+ORDER = Limit("the order of a derivative or an expansion", 24)
+OPERATIONS = Limit("the number of operations in a formula to differentiate", 5_000)
+
+Point = Mapping[Expr, Expr]
+
+
+def derivative(formula: Expr, variables: Sequence[Expr]) -> Expr:
+    """In each of `variables` in turn. The result is undefined at a kink, like the derivative."""
+    ORDER.enforce(len(variables))
+    return reduce(_derivative, variables, formula)
+
+
+def _derivative(formula: Expr, x: Expr) -> Expr:
+    OPERATIONS.enforce(formula.count_ops())
+    if formula.is_infinite:
+        raise Undefined("an infinite value has no derivative")
+    if any(
+        part.has(x) for part in formula.atoms(sympy.Sum, sympy.floor, sympy.ceiling, sympy.zeta)
+    ):
+        raise Undecided("no formula is known for the derivative of this")
+    smooth = rewritten(decided(formula), _with_kinks_marked)
+    forms = (rewritten(f.diff(x), _unmarked) for f in dict.fromkeys([split_logs(smooth), smooth]))
+    return min(map(simplified, forms), key=length)
+
+
+class _Magnitude(sympy.Function):  # type: ignore[misc]
+    """`abs`, with the derivative |u|/u in place of SymPy's sign(u), which is 0 at 0."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return self / self.args[0]
+
+
+def _with_kinks_marked(part: Expr) -> Expr:
+    if isinstance(part, sympy.Abs):
+        return _Magnitude(*part.args)
+    if isinstance(part, sympy.Max | sympy.Min):
+        way = 1 if isinstance(part, sympy.Max) else -1
+        return reduce(lambda a, b: (a + b + way * _Magnitude(a - b)) / 2, part.args)
+    if isinstance(part, sympy.Piecewise):
+        cases, earlier = [], sympy.false
+        for value, test in part.args:
+            strictly = (
+                sympy.And(test, ~earlier).to_nnf().replace(lambda t: t.is_Relational, _strict)
+            )
+            cases.append((value, strictly))
+            earlier = sympy.Or(earlier, test)
+        return sympy.Piecewise(*cases)
+    return part
+
+
+def _strict(test: sympy.Rel) -> Expr:
+    return sympy.false if isinstance(test, sympy.Eq) else test.strict
+
+
+def _unmarked(part: Expr) -> Expr:
+    return sympy.Abs(*part.args) if isinstance(part, _Magnitude) else part
+
+
+def value_at(formula: Expr, point: Point) -> Value:
+    """With values for some symbols. Where that gives 0 log 0 or the like, the limit is taken."""
+    for x in reversed(innermost_first(point)):
+        if x in point:
+            _require_in_range(x, point)
+    direct = substituted(formula, dict(point))
+    if not direct.has(sympy.nan, sympy.zoo):
+        return Value(rewritten(direct, _summed))
+    for x in innermost_first(point):
+        if x in point and formula.has(x):
+            formula = expression_of(limit(formula, x, substituted(point[x], dict(point))).form)
+    return Value(formula)
+
+
+def _require_in_range(x: Expr, point: Point) -> None:
+    low, high, has_low, has_high = interval_of(x)
+    value = point[x]
+    for slack, is_closed in ((value - low, has_low), (high - value, has_high)):
+        slack = substituted(slack, {y: v for y, v in point.items() if y != x})
+        if signs(slack) <= (NEGATIVE if is_closed else NONPOSITIVE):
+            hint = "At an end of the range, take the limit."
+            raise InputError(f"{value} is outside the range of {x}", hint=hint)
+    if x.is_integer and value.is_integer is False:
+        raise InputError(f"{x} must be a whole number")
+
+
+def _summed(part: Expr) -> Expr:
+    if not isinstance(part, sympy.Sum) or part.free_symbols:
+        return part
+    return expression_of(series(part.function, *part.limits[0]).form)
+
+
+def derivative_at(formula: Expr, variables: Sequence[Expr], point: Point) -> Value:
+    """At a kink or a singularity, it is the limit of the difference quotient."""
+    suspects = (s for x in point for s in (*kinks(formula, x), *hazards(formula, x)))
+    if not variables or all(signs(substituted(s, dict(point))) != ZERO for s in suspects):
+        return value_at(derivative(formula, variables), point)
+    *earlier, x = variables
+    if x not in point:
+        return derivative_at(derivative(formula, [x]), earlier, point)
+    here = derivative_at(formula, earlier, point)
+    if not here.is_finite:
+        raise Undefined("there is no derivative at this point")
+    others = {y: value for y, value in point.items() if y != x}
+    along = expression_of(value_at(derivative(formula, earlier), others).form)
+    try:
+        return limit((along - expression_of(here.form)) / (x - point[x]), x, point[x])
+    except Undefined as error:
+        raise Undefined(f"there is no derivative here; of the slope, {error.cause}") from None
+
+
+def expansion(formula: Expr, x: Expr, point: Expr, order: int) -> list[tuple[Expr, Expr]]:
+    """Coefficients with their powers of x - point, or of 1/x at infinity, below the power `order`."""
+    ORDER.enforce(order)
+    if point.is_finite and is_regular(formula, x, point):
+        terms = []
+        for n in range(order):
+            weight = simplified(substituted(formula, {x: point}) / sympy.factorial(n))
+            terms.append((weight, (x - point) ** n))
+            formula = _derivative(formula, x) if n + 1 < order else formula
+        return [(weight, power) for weight, power in terms if weight != 0]
+    way = -1 if point in (interval_of(x).high, -sympy.oo) and point != sympy.oo else 1
+    y = sympy.Dummy(positive=True)
+    outwards, inwards = (
+        (way / y, way / x) if point.is_infinite else (point + way * y, way * (x - point))
+    )
+    found = bounded(_series, substituted(formula, {x: outwards}), y, order, seconds=SECONDS)
+    return [(simplified(substituted(w, {y: inwards})), inwards**n) for w, n in found]
+
+
+def _series(formula: Expr, y: Expr, order: int) -> list[tuple[Expr, Expr]]:
+    """Coefficients, which may hold ln(y), with their powers of y."""
+    if formula.has(sympy.Piecewise, sympy.floor, sympy.ceiling, sympy.Sum):
+        raise Undecided("no expansion is known for a formula with jumps")
+    found = sympy.series(formula.replace(HeldPower, sympy.Pow), y, 0, order).removeO()
+    log, weights = sympy.Dummy(), dict[Expr, Expr]()
+    for term in sympy.Add.make_args(sympy.expand(found).xreplace({sympy.log(y): log})):
+        weight, n = term.as_coeff_exponent(y)
+        if weight.has(y, sympy.I, sympy.zoo, sympy.nan) or not n.is_Rational:
+            raise Undecided("no expansion in powers and logarithms was found")
+        weights[n] = weights.get(n, 0) + weight.xreplace({log: sympy.log(y)})
+    return [(weights[n], n) for n in sorted(weights) if n < order and weights[n] != 0]

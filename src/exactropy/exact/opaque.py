@@ -1,0 +1,40 @@
+"""Numbers with no closed form, as atoms inside SymPy expressions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy
+from sympy import Expr
+
+from exactropy.exact import certify
+from exactropy.exact.forms import Form
+
+
+class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
+    """A real constant known only by its enclosures, such as a normalising constant."""
+
+    is_real = is_commutative = True
+    form: Form
+
+    def __new__(cls, form: Form) -> Any:
+        self = super().__new__(cls)
+        self.form = form
+        return self
+
+    def __getnewargs__(self) -> tuple[Form]:
+        return (self.form,)
+
+    def _hashable_content(self) -> tuple[int]:
+        return (id(self.form),)
+
+    def _eval_is_positive(self) -> bool | None:
+        return True if self.form.enclosure(64) > 0 else None
+
+    def _sympystr(self, printer: object) -> str:
+        return certify.decimal_text(certify.rounded(self.form, certify.Grid(10, 6))) + "..."
+
+
+def expression_of(form: Form) -> Expr:
+    """Any value as an expression, to be joined with symbols."""
+    return form.to_sympy() if form.is_closed or form.is_free else Opaque(form)

@@ -1,0 +1,161 @@
+"""The sums behind the measures, for laws that are not tables: by statistics, or by integration."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from exactropy.distributions.combining import on_outcomes
+from exactropy.distributions.families.family import Family
+from exactropy.distributions.families.multivariate import Independent, Multivariate, as_gaussian
+from exactropy.distributions.families.statistics import Combination
+from exactropy.distributions.finite import Distribution
+from exactropy.distributions.law import Law
+from exactropy.distributions.univariate import (
+    Affine,
+    Atoms,
+    Univariate,
+    cells,
+    require_one_kind,
+    total_over,
+)
+from exactropy.errors import InputError
+from exactropy.exact.functions import ln, power
+from exactropy.exact.value import INFINITY, ONE, ZERO, Value, total
+
+_MOST_TABULATED = 256
+
+
+def tabulated(laws: Sequence[Law]) -> list[Distribution]:
+    """Laws on a few integers as tables on the same outcomes; none if some law is not one."""
+    families = [law for law in laws if isinstance(law, Univariate)]
+    lists = [law for law in laws if isinstance(law, Distribution)]
+    is_small = all(0 < (law.size or 0) <= _MOST_TABULATED for law in families)
+    if len(families) + len(lists) < len(laws) or not is_small:
+        return []
+    is_symbolic = any(part.density(part.low).is_symbolic for law in families for part in law.parts)
+    if is_symbolic and not lists and any((law.size or 0) > 2 for law in families):
+        return []
+    tables = [
+        law if isinstance(law, Distribution) else univariate([law])[0].tabulated() for law in laws
+    ]
+    is_by_position = (
+        lists and len(set(map(len, tables))) == 1 and not all(p.is_labelled for p in lists)
+    )
+    outcomes = {outcome for table in tables for outcome in table.outcomes}
+    numbers = sorted(outcome for outcome in outcomes if isinstance(outcome, int))
+    if is_by_position or len(numbers) < len(outcomes) or len(laws) == 1:
+        return tables
+    return [on_outcomes(numbers, table) for table in tables]
+
+
+def expected_logs(under: Law, *logged: Law) -> Value:
+    """The mean under `under` of the logarithm of one density, or of the ratio of two."""
+    under, *laws = everything = _alike([under, *logged])
+    if isinstance(under, Independent):
+        factors = (law.factors for law in everything if isinstance(law, Independent))
+        return total(expected_logs(*place) for place in zip(*factors, strict=True))
+    if isinstance(under, Affine) and laws == [under]:
+        return expected_logs(under.law, under.law) - ln(abs(under.scale))
+    families = [law for law in laws if isinstance(law, Family)]
+    if len(families) < len(laws):
+        return _integrated(everything)
+    if not all(family is under or family.covers(under) for family in families):
+        return INFINITY if len(laws) == 2 else -INFINITY
+    first, *rest = (family.log_density for family in families)
+    return mean_of(first.minus(*rest) if rest else first, under)
+
+
+def mean_of(combination: Combination, law: Law) -> Value:
+    """Exponential-family structure: the mean of a log density, from the means of its statistics."""
+    means = known_means(combination, law)
+    known = [
+        c * mean for (c, _), mean in zip(combination.terms, means, strict=True) if mean is not None
+    ]
+    if len(known) == len(means):
+        return total([combination.constant, *known])
+    assert isinstance(law, Univariate)
+    if isinstance(law, Family) and law.is_discrete and any(v.is_symbolic for v in law.parameters):
+        return total([combination.constant, *known, _as_series(combination, law, means)])
+    return law.expectation(combination.at)
+
+
+def _as_series(combination: Combination, law: Univariate, means: Sequence[Value | None]) -> Value:
+    """The part with no closed form, written as a sum: the named families all have E[ln X!] finite."""
+    from exactropy.exact.analysis.integrals import written_series
+
+    terms = (term for term, mean in zip(combination.terms, means, strict=True) if mean is None)
+    rest = Combination(ZERO, tuple(terms))
+    return written_series(lambda k: law.parts[0].density(k) * rest.at(k), *law.support)
+
+
+def known_means(combination: Combination, law: Law) -> list[Value | None]:
+    return [law.mean_of(s) if isinstance(law, Family) else None for _, s in combination.terms]
+
+
+def _integrated(laws: Sequence[Law]) -> Value:
+    def term(_: Value, weight: Value, top: Value, bottom: Value = ONE) -> Value:
+        if not weight:
+            return ZERO
+        return weight * (ln(top) - ln(bottom)) if top and bottom else ln(top) - ln(bottom)
+
+    return total_over(univariate(laws), term)
+
+
+def power_sum(p: Law, order: Value) -> Value:
+    return total_over(univariate([p]), lambda _, f: power(f, order))
+
+
+def mean_ratio_power(p: Law, q: Law, order: Value) -> Value:
+    def term(_: Value, f: Value, g: Value) -> Value:
+        return power(f, order) * power(g, 1 - order) if f and g else ZERO
+
+    return total_over(univariate([p, q]), term)
+
+
+def excess(p: Law, q: Law) -> Value:
+    """The total of p - q wherever that is positive."""
+    from exactropy.exact.conditions import compared, piecewise
+    from exactropy.exact.opaque import expression_of
+    from exactropy.exact.simplification import split_logs
+
+    def term(_: Value, f: Value, g: Value) -> Value:
+        if not (f and g):
+            return f
+        log_ratio = Value(split_logs(expression_of((ln(f) - ln(g)).form)))
+        return piecewise([(f - g, compared(log_ratio, ">", ZERO))], ZERO)
+
+    return total_over(univariate([p, q]), term)
+
+
+def rules_out(q: Law, p: Law) -> bool:
+    if any(isinstance(law, Multivariate) for law in (p, q)):
+        pairs = zip(*(getattr(law, "factors", ()) for law in (q, p)), strict=False)
+        return any(rules_out(*pair) for pair in pairs)
+    return any(f and not g for _, _, (f, g) in cells(univariate([p, q])))
+
+
+def univariate(laws: Sequence[Law]) -> list[Univariate]:
+    found = [Atoms(law) if isinstance(law, Distribution) else law for law in laws]
+    lines = [law for law in found if isinstance(law, Univariate)]
+    if len(lines) < len(found):
+        raise InputError(
+            "this measure is not available for a distribution of vectors",
+            hint="Entropy, cross entropy and KL are.",
+        )
+    return lines
+
+
+def _alike(laws: list[Law]) -> Sequence[Law]:
+    """`laws` in forms that can be compared; an error if they are on different spaces."""
+    if not any(isinstance(law, Multivariate) for law in laws):
+        lines = univariate(laws)
+        require_one_kind(lines)
+        return lines
+    if len({getattr(law, "dimension", None) for law in laws}) > 1:
+        raise InputError("the two distributions are not on the same space")
+    if len(set(map(type, laws))) == 1:
+        return laws
+    normals = [normal for law in laws if (normal := as_gaussian(law))]
+    if len(normals) < len(laws):
+        raise InputError("these two kinds of distributions of vectors cannot be compared")
+    return normals
