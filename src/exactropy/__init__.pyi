@@ -1,4 +1,20 @@
 from .api.answer import Answer as Answer
+from .api.calculus import (
+    argmax as argmax,
+    argmin as argmin,
+    derivative as derivative,
+    fisher_information as fisher_information,
+    gradient as gradient,
+    hessian as hessian,
+    integrate as integrate,
+    is_concave as is_concave,
+    is_convex as is_convex,
+    limit as limit,
+    parameter as parameter,
+    parameters as parameters,
+    series as series,
+    substitute as substitute,
+)
 from .api.channels import (
     Capacity as Capacity,
     RateDistortion as RateDistortion,
@@ -34,6 +50,7 @@ from .api.conditional import (
     conditional_maxent as conditional_maxent,
 )
 from .api.evaluation import evaluate as evaluate
+from .api.families import density as density, mass_function as mass_function
 from .api.files import (
     read_counts as read_counts,
     read_distribution as read_distribution,
@@ -95,6 +112,29 @@ from .api.reference.fixtures import (
 )
 from .api.results import Listing as Listing, Result as Result, Truth as Truth
 from .distributions.channel import Channel as Channel
+from .distributions.families.continuous import (
+    Beta as Beta,
+    Cauchy as Cauchy,
+    Exponential as Exponential,
+    Gamma as Gamma,
+    Laplace as Laplace,
+    LogNormal as LogNormal,
+    Normal as Normal,
+    StudentT as StudentT,
+    Uniform as Uniform,
+)
+from .distributions.families.discrete import (
+    Bernoulli as Bernoulli,
+    Binomial as Binomial,
+    DiscreteUniform as DiscreteUniform,
+    Geometric as Geometric,
+    NegativeBinomial as NegativeBinomial,
+    Poisson as Poisson,
+)
+from .distributions.families.multivariate import (
+    Dirichlet as Dirichlet,
+    MultivariateNormal as MultivariateNormal,
+)
 from .distributions.finite import Distribution as Distribution
 from .distributions.joint import Joint as Joint
 from .errors import (
