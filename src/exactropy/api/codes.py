@@ -9,9 +9,10 @@ from exactropy.api.channels import called
 from exactropy.api.evaluation import BaseLike
 from exactropy.api.results import Listing, Result
 from exactropy.distributions.masses import entries_of, label_of
+from exactropy.evaluation.channels.codes import CodeArray
+from exactropy.evaluation.channels.decodability import YES
 from exactropy.evaluation.things import Array, thing_of_outcome
-from exactropy.exact.value import DEFAULT_DIGITS, ValueLike
-from exactropy.measures.codes.code import Code
+from exactropy.exact.value import ValueLike
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Text
 
@@ -19,15 +20,15 @@ from exactropy.syntax.tree import Text
 class SourceCode(Listing):
     """A prefix-free code made for a source. With blocks, a symbol is a tuple of letters."""
 
-    value: Code
+    value: CodeArray
 
     @property
     def words(self) -> Mapping[Hashable, str]:
-        return self.value.words
+        return self.value.code.words
 
     @property
     def lengths(self) -> list[int]:
-        return self.value.lengths
+        return self.value.code.lengths
 
     @property
     def expected_length(self) -> Result:
@@ -42,20 +43,17 @@ class SourceCode(Listing):
         return kraft_sum(self)
 
     def encode(self, message: Iterable[Hashable]) -> str:
-        return self.value.encode(message)
+        return self.value.code.encode(message)
 
     def decode(self, digits: str) -> list[Hashable]:
-        return self.value.decode(digits)
-
-    def to_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
-        return super().to_dict(digits) | {"words": list(self.words.values())}
+        return self.value.code.decode(digits)
 
 
 class Decodable(Listing):
     """True if every string has at most one reading; the derivation shows why, or two readings."""
 
     def __bool__(self) -> bool:
-        return bool(self.value)
+        return bool(self.value == YES)
 
 
 def _built(name: str, p: Any, arity: int, block: int) -> SourceCode:

@@ -100,6 +100,21 @@ def test_bad_arguments_are_explained(call, message):
         ex.evaluate(call, *GIVEN, "V=[[0.5,0.5],[0.3,0.6]]")
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        'huffman(p) == ("0","10","11")',
+        'shannon_code({a:1/4,b:3/4}) == {b:"0",a:"11"}',
+        'uniquely_decodable(("0","01")) == "yes"',
+        'arithmetic_code((1/2,1/2),"10") == "101"',
+        "cascade(BSC(0.1),BSC(0.1)) == BSC(0.18)",
+        "I(p,W) == channel_information(p,W)",
+    ],
+)
+def test_results_that_are_not_numbers_can_be_compared_too(claim):
+    assert ex.evaluate(claim, *GIVEN).holds
+
+
 def test_labelled_costs_and_distortions_match_by_name():
     channel = "W={a:[1,0],b:[1/2,1/2]}"
     assert ex.evaluate("capacity(W,{b:1,a:0},1/5) == capacity(W,(0,1),1/5)", channel).holds

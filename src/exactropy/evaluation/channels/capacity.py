@@ -75,7 +75,7 @@ _WHERE_INVERTIBLE = Phrase(
     "The formula holds wherever the rows are linearly independent.", "该公式在各行线性无关时成立。"
 )
 _NORMALISER = Phrase("the output's masses sum to 1", "输出概率之和为 1")
-_HEADER = (Phrase("input", "输入"), Phrase("optimal mass", "最优概率"))
+_HEADER = (Phrase("input", "输入"), Phrase("optimal mass", "最优权重"))
 _DIVERGENCE, _COST = Phrase("divergence", "散度"), Phrase("cost", "代价")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, field
 from itertools import starmap
 
 from exactropy.distributions.finite import Distribution, outcome_tree, shown
@@ -51,6 +51,22 @@ _BEFORE, _MIDDLE = Phrase("probability before", "累积概率"), Phrase("middle"
 _LESS_ENTROPY = Phrase("expected length less entropy", "平均码长减去熵")
 
 
+@dataclass(frozen=True, eq=False)
+class CodeArray(Array):
+    """A code as a formula sees it: a list of words, which remembers what it was made for."""
+
+    code: Code = field(kw_only=True)
+
+    @staticmethod
+    def of_code(code: Code) -> CodeArray:
+        return CodeArray(list(code.words.values()), code.labels, code=code)
+
+    def tree(self) -> Node:
+        """Elided if long."""
+        first = Array(self.entries[: MOST_ROWS + 1], self.labels and self.labels[: MOST_ROWS + 1])
+        return listing(first.tree().children(), "{}" if self.labels else "()")
+
+
 def _source(evaluator: Evaluator, node: Apply) -> tuple[Distribution, int, list[Block]]:
     """The distribution of a block, the number of digits, and a word about blocks if need be."""
     source, *more = one_of(node, "p", "p,digits", "p,digits,block")
@@ -81,7 +97,7 @@ def huffman(evaluator: Evaluator, node: Apply) -> Explained:
         steps: list[Block] = [_MERGING, table(_MERGERS, rows)] if len(p) > 1 else []
         return Working(before=[*setup, *steps, _DEPTHS, _words(code, p, {})])
 
-    return Explained(code, working)
+    return Explained(CodeArray.of_code(code), working)
 
 
 def shannon_code(evaluator: Evaluator, node: Apply) -> Explained:
@@ -92,7 +108,7 @@ def shannon_code(evaluator: Evaluator, node: Apply) -> Explained:
         lows = {x: part.low for x, part in intervals.intervals(p, falling=True).items()}
         return Working(before=[*setup, _SHANNON(str(arity)), _words(code, p, {_BEFORE: lows})])
 
-    return Explained(code, working)
+    return Explained(CodeArray.of_code(code), working)
 
 
 def shannon_fano_elias(evaluator: Evaluator, node: Apply) -> Explained:
@@ -103,13 +119,13 @@ def shannon_fano_elias(evaluator: Evaluator, node: Apply) -> Explained:
         middles = {x: part.middle for x, part in intervals.intervals(p).items()}
         return Working(before=[*setup, _ELIAS(str(arity)), _words(code, p, {_MIDDLE: middles})])
 
-    return Explained(code, working)
+    return Explained(CodeArray.of_code(code), working)
 
 
 def code_of(evaluator: Evaluator, node: Node, arity: int | None = None) -> Code:
     thing = evaluator.thing(node)
-    if isinstance(thing, Code):
-        return replace(thing, arity=checked_arity(arity)) if arity else thing
+    if isinstance(thing, CodeArray) and arity in (None, thing.code.arity):
+        return thing.code
     words = evaluator.array(node)
     with located(node.span):
         return Code.of(dict(zip(words.labels or range(len(words)), words, strict=True)), arity)

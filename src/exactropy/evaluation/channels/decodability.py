@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from exactropy.evaluation.channels.arguments import one_of
 from exactropy.evaluation.channels.codes import code_of
@@ -12,7 +11,9 @@ from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.things import Explained, Working
 from exactropy.measures.codes.decodability import Decodability, decodability
 from exactropy.syntax.derivation import Block, Phrase
-from exactropy.syntax.tree import Apply, Name, Node, Number, Text
+from exactropy.syntax.tree import Apply, Node, Number, Text
+
+YES, NO = "yes", "no"
 
 _TEST = Phrase(
     "Where one word begins another, a suffix dangles. Each round of the test of Sardinas and "
@@ -31,27 +32,17 @@ _TWO_WAYS = Phrase(
 )
 
 
-@dataclass(frozen=True)
-class Decision:
-    test: Decodability
-
-    def __bool__(self) -> bool:
-        return self.test.ambiguity is None
-
-    def tree(self) -> Node:
-        return Name("true" if self else "false")
-
-    def argument(self) -> Iterator[Block]:
-        rounds, race = self.test
-        if rounds:
-            rows = ((Number(str(k)), _words(found, "{}")) for k, found in enumerate(rounds, 1))
-            yield from (_TEST, table(_HEADER, rows))
-        if race is None:
-            yield _NONE_IS_A_WORD if rounds else _PREFIX_FREE
-        elif race.ahead == race.behind:
-            yield _SHARED(Text(race.ahead[0]))
-        else:
-            yield _TWO_WAYS(Text("".join(race.ahead)), _words(race.ahead), _words(race.behind))
+def _argument(test: Decodability) -> Iterator[Block]:
+    rounds, race = test
+    if rounds:
+        rows = ((Number(str(k)), _words(found, "{}")) for k, found in enumerate(rounds, 1))
+        yield from (_TEST, table(_HEADER, rows))
+    if race is None:
+        yield _NONE_IS_A_WORD if rounds else _PREFIX_FREE
+    elif race.ahead == race.behind:
+        yield _SHARED(Text(race.ahead[0]))
+    else:
+        yield _TWO_WAYS(Text("".join(race.ahead)), _words(race.ahead), _words(race.behind))
 
 
 def _words(words: Iterable[str], brackets: str = "()") -> Node:
@@ -60,5 +51,5 @@ def _words(words: Iterable[str], brackets: str = "()") -> Node:
 
 def uniquely_decodable(evaluator: Evaluator, node: Apply) -> Explained:
     code = code_of(evaluator, one_of(node, "code")[0])
-    decision = Decision(decodability(list(code.words.values())))
-    return Explained(decision, lambda: Working(before=list(decision.argument())))
+    test = decodability(list(code.words.values()))
+    return Explained(NO if test.ambiguity else YES, lambda: Working(before=list(_argument(test))))

@@ -68,7 +68,7 @@ _SLOPE = Phrase(
     "试验信道对各再现的权重，等于其概率乘以随失真指数衰减的因子；衰减率{0}即曲线下降的陡度。",
 )
 _FANO = Phrase("Fano's inequality, with equality", "费诺不等式取等号")
-_HEADER = (Phrase("reproduction", "再现"), Phrase("optimal mass", "最优概率"))
+_HEADER = (Phrase("reproduction", "再现"), Phrase("optimal mass", "最优权重"))
 
 
 @dataclass

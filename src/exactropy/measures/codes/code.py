@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from exactropy.distributions.combining import aligned
-from exactropy.distributions.finite import Distribution, outcome_tree
+from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError
 from exactropy.exact.base import Base
 from exactropy.exact.field import add_up
 from exactropy.exact.functions import power
 from exactropy.exact.value import Value, total
 from exactropy.measures.shannon import entropy
-from exactropy.syntax.build import relate
-from exactropy.syntax.tree import Dots, Items, Node, Text
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-
-_MOST_SHOWN = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +43,12 @@ class Code:
         return list(map(len, self.words.values()))
 
     @property
+    def labels(self) -> list[Hashable] | None:
+        """The symbols, unless they are just 0, 1, 2..."""
+        symbols = list(self.words)
+        return None if symbols == list(range(len(symbols))) else symbols
+
+    @property
     def is_prefix_free(self) -> bool:
         return not any(b.startswith(a) for a, b in pairwise(sorted(self.words.values())))
 
@@ -62,8 +64,7 @@ class Code:
             self.encode(p.support)  # which names any symbol that has no word
             weights = [p.weights[p.positions[symbol]] for symbol in symbols]
             return Distribution.from_weights(weights, symbols, p.denominator)
-        is_bare = symbols == list(range(len(symbols)))
-        return aligned(Distribution.uniform(len(symbols) if is_bare else symbols), p)[1]
+        return aligned(Distribution.uniform(len(symbols) if self.labels is None else symbols), p)[1]
 
     def expected_length(self, p: Distribution | None = None) -> Value:
         p = self.on_symbols(p)
@@ -94,11 +95,6 @@ class Code:
         if start < len(digits):
             raise InputError(f"no word begins at digit {start + 1}")
         return message
-
-    def tree(self) -> Node:
-        pairs = islice(self.words.items(), _MOST_SHOWN)
-        items: list[Node] = [relate(outcome_tree(x), ":", Text(word)) for x, word in pairs]
-        return Items((*items, *[Dots()] * (len(self.words) > _MOST_SHOWN)), "{}")
 
 
 def kraft_sum(lengths: Sequence[int], arity: int) -> Value:
