@@ -22,6 +22,7 @@ from exactropy.evaluation.maxent import (
     tabulated_problem,
 )
 from exactropy.evaluation.supports import is_finite, split_domains
+from exactropy.optimize.finite.problem import Problem
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Items, Name, Node, Range, Relation
 
@@ -57,12 +58,7 @@ def maxent(
     if features is not None or targets is not None:
         if trees or ranges or features is None or targets is None:
             raise InputError("give either statements, or both features and targets", hint=_USAGE)
-        if isinstance(features, str | os.PathLike):
-            features = _table_in(Path(features))
-        outcomes = features.labels if outcomes is None and type(features) is Matrix else outcomes
-        if isinstance(targets, str):
-            targets = _named(targets, evaluator).bindings[_DATA]
-        problem = tabulated_problem(features, targets, signs, outcomes, _prior(prior, evaluator))
+        problem = _from_table(features, targets, signs, outcomes, prior, evaluator)
         return MaximumEntropy(problem, evaluator.base)
     if signs is not None or outcomes is not None:
         raise InputError("signs and outcomes go with a table of features", hint=_USAGE)
@@ -80,6 +76,18 @@ def maxent(
         else:
             return MaximumEntropy(problem, evaluator.base)
     return _in_general(domains, constraints, prior, evaluator)
+
+
+def _from_table(
+    features: Any, targets: Any, signs: Any, outcomes: Any, prior: Any, evaluator: Evaluator
+) -> Problem:
+    if isinstance(features, str | os.PathLike):
+        features = _table_in(Path(features))
+    if outcomes is None and isinstance(features, Matrix):
+        outcomes = features.labels
+    if isinstance(targets, str):
+        targets = _named(targets, evaluator).bindings[_DATA]
+    return tabulated_problem(features, targets, signs, outcomes, _prior(prior, evaluator))
 
 
 def _in_general(

@@ -78,7 +78,11 @@ _IDLE = Phrase(
 _SLACK = Phrase(
     "The slack inequalities are met with room to spare:", "不起作用的不等式都严格成立："
 )
-_INEQUALITY, _MEAN = Phrase("inequality", "不等式"), Phrase("mean at the optimum", "最优解下的均值")
+_SLACK_HEADER = (
+    Phrase("mean", "均值"),
+    Phrase("bound", "界"),
+    Phrase("at the optimum", "最优解下的值"),
+)
 _EQUATIONS = Phrase(
     "In this form, the constraints are equations that the multipliers must satisfy:",
     "在此形式下，约束成为乘子须满足的方程：",
@@ -218,11 +222,11 @@ def _multipliers(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[
     if slack := [j for j in formulas.constraints if maximum.roles[j] == "slack"]:
 
         def row(j: int) -> list[Cell]:
-            moment, _, target = constraints[j]
-            return [moment.statement, decimal(maximum.excess(j) + target, digits)]
+            mean = maximum.excess(j) + constraints[j].target
+            return [formulas.mean(j), formulas.target(j), decimal(mean, digits)]
 
         yield _SLACK
-        yield table([_INEQUALITY, _MEAN], slack, row)
+        yield table(_SLACK_HEADER, slack, row)
 
 
 def _polynomial(maximum: Maximum, formulas: Formulas, digits: int) -> Iterator[Block]:
