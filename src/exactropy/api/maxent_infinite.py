@@ -105,6 +105,11 @@ class InfiniteMaximumEntropy(Answer):
         return Value(explanation.density(self._problem, self._fit))
 
     @property
+    def support(self) -> str:
+        """Where `density` applies: the whole range, unless the constraints or prior narrow it."""
+        return to_text(explanation.support(self._problem))
+
+    @property
     def law(self) -> tuple[str, tuple[Value, ...]] | None:
         """The name and parameters of a classical solution, such as ("Gamma", (shape, rate))."""
         return name_of(self._problem, self._fit)
@@ -162,6 +167,7 @@ class InfiniteMaximumEntropy(Answer):
             "unit": self._base.unit,
             **({"divergence": self.divergence.to_dict(digits)} if has_prior else {}),
             "density": self.density.to_dict(digits),
+            "support": self.support,
             "law": law and {"name": law[0], "parameters": [data_of(v, digits) for v in law[1]]},
             "constraints": [{"constraint": c, "multiplier": data_of(m, digits)} for c, m in pairs],
             "partition": data_of(self.partition, digits),
@@ -200,11 +206,13 @@ class GeneralMaximumEntropy(Answer):
         return Derivation((*chains, proviso, *form.equations, *form.signs()))
 
     def derivation(self, digits: int = DEFAULT_DIGITS) -> Derivation:
-        domain, moments, ranges, prior, _ = self._posed
+        domain, moments, ranges, prior, *_ = self._posed
         stated = [moment.statement for moment in moments]
         stated += [relate(index, "in", extent) for index, extent in ranges.items()]
-        opening = explanation.statement(domain, stated, prior)
-        return Derivation((opening, *self._form.to_the_form(), *self._form.to_the_value()))
+        opening, form = explanation.statement(domain, stated, prior), self._form
+        return Derivation(
+            (opening, *form.to_the_form(), *form.to_the_equations(), *form.to_the_value())
+        )
 
     def to_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
         def data(formula: Formula) -> dict[str, Any]:

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from exactropy.api.answer import Answer
 from exactropy.api.evaluation import BaseLike, Given, scope
+from exactropy.api.maxent_solution import data_of
 from exactropy.errors import InputError, Span, Undecided
 from exactropy.evaluation.objectives import read_statement
 from exactropy.exact.value import DEFAULT_DIGITS, Value
 from exactropy.optimize.lagrange import explanation
 from exactropy.optimize.lagrange.export import value_of
 from exactropy.optimize.lagrange.notation import formula
+from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.solver import Outcome, solve
 from exactropy.syntax.derivation import Chain, Derivation, Step
 from exactropy.syntax.parser import parse
@@ -22,8 +24,6 @@ from exactropy.syntax.tree import Big, Node
 
 if TYPE_CHECKING:
     from sympy import Expr
-
-    from exactropy.optimize.lagrange.point import Point
 
 _AIM = re.compile(r"\s*(max|min)(?:imi[sz]e)?\s+(?!_)", re.IGNORECASE)
 _DIRECTIONS = {"max": 1, "min": -1, "argmax": 1, "argmin": -1}
@@ -72,13 +72,14 @@ class Optimum(Answer):
 
     @property
     def status(self) -> str:
-        """One of "global", "local" and "stationary"; or "unknown", if no point was established."""
-        return self._outcome.points[0].status if self._outcome.points else "unknown"
+        """One of "global", "local" and "stationary"; or "infeasible", "unbounded" or "unknown"."""
+        return self._outcome.status
 
     @property
     def _point(self) -> Point[Value]:
-        if not self._outcome.points:
-            raise Undecided("no stationary point was established")
+        if self.status not in STATUSES:
+            kind = Undecided if self.status == "unknown" else InputError
+            raise kind("there is no solution to give", hint=repr(self))
         return self._outcome.points[0]
 
     def _named(self, unknowns: Sequence[Expr]) -> dict[str, Value]:
@@ -115,7 +116,9 @@ class Optimum(Answer):
     @property
     def others(self) -> list[Optimum]:
         """The other points found: further cases, or lesser stationary points."""
-        return [Optimum(self._outcome._replace(points=[p])) for p in self._outcome.points[1:]]
+        return [
+            Optimum(self._outcome._replace(points=[p], path=None)) for p in self._outcome.points[1:]
+        ]
 
     @property
     def lagrangian(self) -> Derivation:
@@ -143,15 +146,15 @@ class Optimum(Answer):
             "stationarity": [to_text(node) for node in explanation.stationarity(program)],
             "assumptions": self.assumptions,
         }
-        if not self._outcome.points:
-            return problem
+        if self.status not in STATUSES:
+            return problem | {"reason": repr(self)}
         return problem | self._found(digits) | {"others": [o._found(digits) for o in self.others]}
 
     def _found(self, digits: int) -> dict[str, Any]:
         return {
             "status": self.status,
-            "solution": {name: value.to_dict(digits) for name, value in self.solution.items()},
-            "value": self.value.to_dict(digits),
-            "multipliers": {name: m.to_dict(digits) for name, m in self.multipliers.items()},
+            "solution": {name: data_of(value, digits) for name, value in self.solution.items()},
+            "value": data_of(self.value, digits),
+            "multipliers": {name: data_of(m, digits) for name, m in self.multipliers.items()},
             "conditions": self.conditions,
         }

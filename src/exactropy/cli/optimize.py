@@ -9,7 +9,12 @@ import click
 from exactropy.cli import options
 from exactropy.cli.options import Status
 
-_STATUSES = {"unknown": Status.UNDECIDED, "stationary": Status.UNDECIDED}
+_STATUSES = {
+    "infeasible": Status.REFUTED,
+    "unbounded": Status.REFUTED,
+    "stationary": Status.UNDECIDED,
+    "unknown": Status.UNDECIDED,
+}
 
 
 @click.command("optimize", cls=options.FormulaCommand)

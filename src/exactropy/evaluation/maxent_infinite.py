@@ -8,12 +8,16 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.distributions.densities import Density
+from exactropy.distributions.univariate import Univariate
 from exactropy.errors import InputError, located
 from exactropy.evaluation.assumptions import assume, free_names
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.moments import comparisons, operator_name, read_moments
 from exactropy.evaluation.objectives import is_index_range
+from exactropy.exact.analysis.pieces import piece
 from exactropy.exact.assumptions import set_of
+from exactropy.exact.opaque import expression_of
 from exactropy.exact.signs import is_nonnegative, is_positive
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous.problem import CONSTRAINTS, Constraint, Problem, cut
@@ -21,7 +25,7 @@ from exactropy.optimize.lagrange.general import GeneralForm, Term
 from exactropy.optimize.lagrange.sums import INTEGRAL, SUM, Domain
 from exactropy.optimize.moment import Moment
 from exactropy.syntax import tree
-from exactropy.syntax.build import INFINITY, ONE, relate
+from exactropy.syntax.build import INFINITY, ONE, ZERO, call, negate, relate
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation, Subscript
 
@@ -35,9 +39,11 @@ class Posed(NamedTuple):
     domain: Relation
     moments: list[Moment]
     #: For constraints that stand for many: the range of each index, such as `j = 1..k`.
-    ranges: dict[Node, Range]
+    ranges: dict[Node, Node]
     prior: Node | None
     evaluator: Evaluator
+    #: Whether E[x] = 0 was added, to single out one of the translates of a maximum.
+    is_centred: bool
 
     @property
     def variable(self) -> Node:
@@ -88,13 +94,24 @@ def pose(
         if variable in part.walk():
             read_moments([part], [variable])
         assume(evaluator, part)
-    moments = read_moments([link for part in means for link in comparisons(part)], [variable])
+    links = [link for part in means for link in comparisons(part)]
+    is_shifted = prior is None and _is_free_to_shift(domain, links)
+    centring = [relate(Apply(Name("E"), (variable,), brackets="[]"), "=", ZERO)] * is_shifted
+    moments = read_moments([*centring, *links], [variable])
     CONSTRAINTS.enforce(len(moments))
-    ranges = {index: extent for index, extent in (part.children() for part in indices)}
+    ranges = {part.operands[0]: part.operands[1] for part in indices if isinstance(part, Relation)}
     calls = (n.head for m in moments for n in m.feature.walk() if isinstance(n, Apply))
     for head in (h for h in calls if isinstance(h, Subscript) and isinstance(h.index, Name)):
         ranges.setdefault(head.index, Range(ONE, Name("k")))
-    return Posed(domain, moments, ranges, prior, evaluator)  # type: ignore[arg-type]
+    return Posed(domain, moments, ranges, prior, evaluator, is_shifted)
+
+
+def _is_free_to_shift(domain: Relation, links: Sequence[Node]) -> bool:
+    """Whether only the variance of a real variable is constrained, so that any mean will do."""
+    variable, members = domain.operands
+    calls = {part for link in links for part in link.walk() if operator_name(part)}
+    is_line = members in (_REALS, Name("ℝ"), Items((negate(INFINITY), INFINITY)))
+    return is_line and calls in ({call(name, variable)} for name in ("Var", "var"))
 
 
 def _extent(posed: Posed) -> tuple[Expr, Expr, bool]:
@@ -120,7 +137,10 @@ def _extent(posed: Posed) -> tuple[Expr, Expr, bool]:
 def _counting(members: Items, evaluator: Evaluator) -> Range:
     """`{1, 2, 3, ...}`."""
     first, *rest = (evaluator.read(item) for item in members.items if not isinstance(item, Dots))
-    if isinstance(members.items[0], Dots) or any(v != first + k for k, v in enumerate(rest, 1)):
+    is_endless = [isinstance(item, Dots) for item in members.items] == [False] * (len(rest) + 1) + [
+        True
+    ]
+    if not is_endless or any(v != first + k for k, v in enumerate(rest, 1)):
         hint = "Write it like 0..oo or -oo..oo, and scale the variable in the constraints."
         raise InputError("an endless list must count up by ones", members.span, hint)
     return Range(members.items[0], INFINITY)
@@ -170,10 +190,25 @@ def read_problem(posed: Posed) -> Problem:
         Constraint(moment, _formula(moment.feature, evaluator), _formula(moment.target, evaluator))
         for moment in posed.moments
     )
-    prior = posed.prior and _prior(posed.prior, x, is_discrete, evaluator)
+    prior = posed.prior and _prior(posed.prior, x, (low, high), is_discrete, evaluator)
     pieces = cut(x, low, high, is_discrete, [c.feature for c in constraints], prior)
-    return Problem(x, posed.domain, is_discrete, constraints, pieces, prior)
+    return Problem(x, posed.domain, is_discrete, constraints, pieces, prior, posed.is_centred)
 
 
-def _prior(node: Node, x: Expr, is_discrete: bool, evaluator: Evaluator) -> Expr:
-    return _formula(node, evaluator)
+def _prior(node: Node, x: Expr, ends: Sequence[Expr], is_discrete: bool, scope: Evaluator) -> Expr:
+    """A law such as `Normal(0,1)`, or a formula in the variable whose total is 1."""
+    with located(node.span):
+        law = scope.thing(scope.resolved(node))
+        if isinstance(law, Value):
+            law = Density(law, x, Value(ends[0]), Value(ends[1]), is_discrete=is_discrete)
+        if not isinstance(law, Univariate) or law.is_discrete != is_discrete:
+            kind, example = (
+                ("mass function", "Poisson(2)") if is_discrete else ("density", "Normal(0,1)")
+            )
+            raise InputError(
+                f"the prior must be a {kind}", hint=f"Such as {example}, or a formula."
+            )
+    (formula,), inside = piece(
+        [expression_of(law.density(Value(x)).form)], x, *ends, integer=is_discrete
+    )
+    return formula.xreplace({inside: x})

@@ -17,8 +17,8 @@ from sympy import Expr
 from exactropy.exact.field import scalar
 from exactropy.exact.simplex import Farkas, nonnegative_solution
 from exactropy.exact.value import Value
-from exactropy.optimize.continuous.growth import CONSTANT, LOGARITHMIC, End, Growth
 from exactropy.optimize.continuous.problem import Piece, Problem
+from exactropy.optimize.growth import CONSTANT, LOGARITHMIC, End, Growth
 
 #: The sign of each constraint that is kept, by its number.
 Kept = dict[int, str]

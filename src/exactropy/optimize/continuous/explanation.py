@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import sympy
 from sympy import Expr
@@ -15,7 +16,7 @@ from exactropy.exact.simplification import simplified, split_logs
 from exactropy.exact.sympy_trees import tree_of
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous.escape import Escape
-from exactropy.optimize.continuous.fits import Fit, mean_equations, symbols_for
+from exactropy.optimize.continuous.fits import Fit, symbols_for
 from exactropy.optimize.continuous.laws import name_of
 from exactropy.optimize.continuous.obstacles import Obstacle
 from exactropy.optimize.continuous.problem import Problem
@@ -36,8 +37,15 @@ _MINIMISE = Phrase(
 )
 _LAW = Phrase("This is the law {0}.", "此即分布{0}。")
 _SLACK = Phrase("These constraints hold with no multiplier: {0}.", "下列约束无需乘子即成立：{0}。")
-_CLOSED = Phrase("Here that has a closed form:", "此处它有闭式：")
-_EQUATIONS = Phrase("The derivatives of {0} must be the targets:", "{0}的各导数须等于目标值：")
+_CLOSED = Phrase("In closed form,", "其闭式为")
+_CLOSED_WHERE = Phrase("Assume {0}. Then, in closed form,", "假设{0}。则其闭式为")
+_MEANS = Phrase("Its derivatives are the means of the features:", "其导数即各特征的均值：")
+_REQUIRED = Phrase("So the constraints are {0}.", "于是约束为{0}。")
+_THEN = Phrase("Then", "于是")
+_CENTRED = Phrase(
+    "The mean was left free, and is taken to be 0: every translate does as well.",
+    "均值未受约束，此处取为 0：任何平移同样最优。",
+)
 _EXACT = Phrase("Substitution confirms the solution below.", "代入即可验证如下的解。")
 _CERTIFIED = Phrase(
     "An interval Newton step, with rigorous bounds on {0}, proves a solution with the digits below.",
@@ -174,49 +182,61 @@ def _obstacle(problem: Problem, obstacle: Obstacle) -> Phrase:
         return _INFEASIBLE(*facts)
     if not remaining:
         return (_NOWHERE if problem.is_discrete else _NO_DENSITY)(_FORCED(*facts))
-    ends = [(tree_of(piece.low), tree_of(piece.high)) for piece in remaining]
-    parts = [
-        a if a == b else Range(a, b) if problem.is_discrete else Items((a, b)) for a, b in ends
-    ]
-    return _CONFINED(_FORCED(*facts), listed(parts))
+    return _CONFINED(_FORCED(*facts), support(replace(problem, pieces=remaining)))
+
+
+def support(problem: Problem) -> Node:
+    """Its intervals, runs and single points."""
+    stretches = [problem.ends] if problem.ends else [piece[:2] for piece in problem.pieces]
+    ends = ((tree_of(low), tree_of(high)) for low, high in stretches)
+    return listed(
+        [a if a == b else Range(a, b) if problem.is_discrete else Items((a, b)) for a, b in ends]
+    )
 
 
 def summary(outcome: Outcome, base: Base, digits: int) -> Iterator[Block]:
     yield from reason(outcome)
-    if outcome.fit:
-        yield from _solution(outcome, outcome.fit, base, digits)
+    if fit := outcome.fit:
+        yield _density(outcome.problem, fit)
+        yield from _multipliers(outcome.problem, fit, digits)
+        yield from _measures(outcome, fit, base, digits)
 
 
-def _solution(outcome: Outcome, fit: Fit, base: Base, digits: int) -> Iterator[Block]:
-    problem = outcome.problem
-    yield Chain(call("p", tree_of(problem.x)), (Step("=", tree_of(density(problem, fit))),))
+def _density(problem: Problem, fit: Fit) -> Chain:
+    return Chain(call("p", tree_of(problem.x)), (Step("=", tree_of(density(problem, fit))),))
+
+
+def _multipliers(problem: Problem, fit: Fit, digits: int) -> Iterator[Chain]:
     for j, symbol in symbols_for(list(fit.multipliers)).items():
         yield evaluated(tree_of(symbol), fit.multipliers[j], digits)
     if not fit.dual.form.is_closed:
         yield evaluated(Log(Z, E), log_partition(problem, fit), digits)
+
+
+def _measures(outcome: Outcome, fit: Fit, base: Base, digits: int) -> Iterator[Block]:
+    problem = outcome.problem
     for j in outcome.unmet:
         moment, _, target = problem.constraints[j]
-        yield evaluated(_mean_of(moment.feature), excess(problem, fit, j) + Value(target), digits)
+        mean = general_form(problem, []).mean(moment.feature)
+        yield evaluated(mean, excess(problem, fit, j) + Value(target), digits)
     if problem.prior is not None:
         divergence = call("KL", Name("p"), Name("prior"), separator="||")
         yield evaluated(divergence, base.of_nats(-fit.dual), digits, base.unit)
-    name = call("H" if problem.is_discrete else "h", Name("p"))
-    yield evaluated(name, base.of_nats(entropy(problem, fit)), digits, base.unit)
+    yield evaluated(call("H", Name("p")), base.of_nats(entropy(problem, fit)), digits, base.unit)
     if law := name_of(problem, fit):
         with suppress(Undecided):
-            yield _LAW(
-                call(law.name, *(short_form(v) or v.decimal_tree(digits) for v in law.parameters))
-            )
+            parameters = (short_form(v) or v.decimal_tree(digits) for v in law.parameters)
+            yield _LAW(call(law.name, *parameters))
     if fit.conditions:
         yield PROVIDED(listed([condition_tree(condition) for condition in fit.conditions]))
+    if problem.is_centred:
+        yield _CENTRED
 
 
 def derivation(outcome: Outcome, base: Base, digits: int) -> Iterator[Block]:
     problem, fit = outcome.problem, outcome.fit
     statements = [constraint.moment.statement for constraint in problem.constraints]
-    yield statement(
-        problem.domain, statements, None if problem.prior is None else tree_of(problem.prior)
-    )
+    yield statement(problem.domain, statements, problem.prior and tree_of(problem.prior))
     yield from reason(outcome)
     if fit is None:
         return
@@ -226,21 +246,28 @@ def derivation(outcome: Outcome, base: Base, digits: int) -> Iterator[Block]:
     yield from form.to_the_form()
     if fit.multipliers:
         yield from _equations(problem, fit, form)
-    yield from _solution(outcome, fit, base, digits)
+        yield _EXACT if fit.dual.form.is_closed else _CERTIFIED(Z)
+        yield from (*_multipliers(problem, fit, digits), _THEN)
+    if fit.multipliers and fit.dual.form.is_closed:
+        yield _density(problem, fit)
+    yield from _measures(outcome, fit, base, digits)
     if outcome.verdict == "solved":
         yield _UNIQUE
 
 
 def _equations(problem: Problem, fit: Fit, form: GeneralForm) -> Iterator[Block]:
-    kernel, chains = fit.kernel, form.equations
-    if kernel and not kernel.log_mass.has(GaussSum, PowerSum):
-        yield from (_CLOSED, Chain(Log(Z, E), (Step("=", tree_of(kernel.log_mass)),)))
-        symbols = symbols_for(list(fit.multipliers))
-        errors = mean_equations(problem, symbols, kernel)
-        means = (e + problem.constraints[j].target for j, e in zip(symbols, errors, strict=True))
-        chains = [
-            Chain(chain.start, (Step("=", tree_of(simplified(mean))), chain.steps[-1]))
-            for chain, mean in zip(chains, means, strict=True)
-        ]
-    yield from (_EQUATIONS(Log(Z, E)), *chains, *form.signs())
-    yield _EXACT if fit.dual.form.is_closed else _CERTIFIED(Z)
+    kernel = fit.kernel
+    if not kernel or kernel.log_mass.has(GaussSum, PowerSum):
+        yield from form.to_the_equations()
+        return
+    domain = [condition_tree(condition) for condition in kernel.domain]
+    yield _CLOSED_WHERE(listed(domain)) if domain else _CLOSED
+    yield Chain(Log(Z, E), (Step("=", tree_of(simplified(kernel.log_mass))),))
+    symbols = symbols_for(list(fit.multipliers))
+    means = [tree_of(simplified(kernel.log_mass.diff(m))) for m in symbols.values()]
+    yield _MEANS
+    for chain, mean in zip(form.equations, means, strict=True):
+        yield Chain(chain.start, (Step("=", mean),))
+    targets = (problem.constraints[j].moment.target for j in symbols)
+    yield _REQUIRED(listed([relate(mean, "=", t) for mean, t in zip(means, targets, strict=True)]))
+    yield from form.signs()

@@ -11,8 +11,8 @@ from sympy import Expr
 from exactropy.errors import Undecided
 from exactropy.exact.signs import is_nonnegative
 from exactropy.exact.value import Value
-from exactropy.optimize.continuous.growth import End
 from exactropy.optimize.continuous.problem import Piece
+from exactropy.optimize.growth import End
 
 
 class Extreme(NamedTuple):

@@ -8,8 +8,8 @@ import sympy
 from sympy import Expr
 
 from exactropy.exact.value import Value
-from exactropy.optimize.continuous.growth import End
 from exactropy.optimize.continuous.problem import Problem, terms_of
+from exactropy.optimize.growth import End
 
 _FINENESS = 64
 

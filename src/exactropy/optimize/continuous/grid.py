@@ -17,10 +17,10 @@ from exactropy.exact.balls import dyadic, precision
 from exactropy.exact.symbolic import enclose
 from exactropy.optimize.continuous.escape import Kept
 from exactropy.optimize.continuous.frame import Frame, frame_of
-from exactropy.optimize.continuous.growth import CONSTANT, End
 from exactropy.optimize.continuous.problem import Piece, Problem
 from exactropy.optimize.finite.dual import Dual
 from exactropy.optimize.finite.family import Family, Group
+from exactropy.optimize.growth import CONSTANT, End
 from exactropy.optimize.newton import Vector, minimize
 
 _BITS = 192

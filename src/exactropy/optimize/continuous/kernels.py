@@ -9,11 +9,11 @@ import sympy
 from sympy import Expr, exp, log, loggamma, oo
 
 from exactropy.exact.parameters import Parameter
-from exactropy.exact.signs import is_nonnegative
+from exactropy.exact.signs import POSITIVE, is_nonnegative
 from exactropy.exact.simplification import split_logs
 from exactropy.optimize.continuous.problem import Problem, terms_of
 from exactropy.optimize.continuous.special import GaussSum, PowerSum
-from exactropy.optimize.lagrange.signs import NONZERO, POSITIVE, Condition
+from exactropy.optimize.lagrange.signs import NONZERO, Condition
 
 _HALF = sympy.S.Half
 

@@ -22,8 +22,8 @@ from exactropy.exact.balls import dyadic
 from exactropy.exact.simplex import Farkas, nonnegative_solution
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous.extremes import Extreme, extremes
-from exactropy.optimize.continuous.growth import End
 from exactropy.optimize.continuous.problem import Piece, Problem
+from exactropy.optimize.growth import End
 from exactropy.optimize.lagrange.elimination import inverted
 
 Weights = dict[int, Expr]

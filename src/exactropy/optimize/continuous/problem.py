@@ -10,14 +10,16 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, oo
 
-from exactropy.exact.caching import cached_property
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.analysis.pieces import hazards, kinks, piece, real_roots
+from exactropy.exact.caching import cached_property
 from exactropy.exact.parameters import Parameter
 from exactropy.exact.signs import NONNEGATIVE, POSITIVE, is_positive, signs
 from exactropy.exact.simplification import decided, split_logs, substituted
+from exactropy.exact.sympy_trees import tree_of
 from exactropy.limits import Limit
 from exactropy.optimize.moment import Moment
+from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 CONSTRAINTS = Limit("the number of constraints on an infinite support", 8)
@@ -63,6 +65,8 @@ class Problem:
     pieces: tuple[Piece, ...]
     #: The density or mass function that the solution is to stay close to.
     prior: Expr | None = None
+    #: Whether the first constraint, E[x] = 0, only picks one among the translates of a maximum.
+    is_centred: bool = False
 
     @cached_property
     def is_symbolic(self) -> bool:
@@ -208,10 +212,8 @@ def _smooth(formula: Expr, x: Expr, inside: Expr) -> Expr:
             needs.append((power.base, frozenset({-1, 1})))
     is_defined = all(signs(part) <= wanted for part, wanted in needs if part.has(inside))
     if not is_defined or on_piece.has(sympy.zoo, sympy.nan, oo, -oo, sympy.I):
-        cause = "a feature is not shown to be real and finite on the whole range"
-        hint = (
-            "A logarithm needs a positive argument: start at 0 on the reals, or at 1 on integers."
-        )
+        cause = f"{to_text(tree_of(formula))} is not shown to be real and finite on the whole range"
+        hint = "For a logarithm, the range must be like [0,oo) or 1..oo."
         raise InputError(cause, hint=hint)
     split = split_logs(on_piece)
     return split.xreplace({inside: x}) if isinstance(inside, Parameter) else split

@@ -19,6 +19,7 @@ from sympy import Expr
 
 from exactropy.errors import Undecided, Undefined
 from exactropy.exact.parameters import Interval, Parameter, interval_of
+from exactropy.exact.signs import NONNEGATIVE, POSITIVE
 from exactropy.exact.simplification import simplified
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous import grid, obstacles
@@ -27,7 +28,7 @@ from exactropy.optimize.continuous.fits import Fit, by_algebra, by_newton, symbo
 from exactropy.optimize.continuous.kernels import Kernel, log_partition
 from exactropy.optimize.continuous.obstacles import Obstacle
 from exactropy.optimize.continuous.problem import Problem
-from exactropy.optimize.lagrange.signs import NONNEGATIVE, POSITIVE, Condition, Signs
+from exactropy.optimize.lagrange.signs import Condition, Signs
 
 Verdict = Literal["solved", "unattained", "unbounded", "infeasible", "unknown"]
 

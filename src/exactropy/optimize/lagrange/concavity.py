@@ -17,16 +17,10 @@ from typing import Literal
 import sympy
 from sympy import Expr
 
+from exactropy.exact.signs import NEGATIVE, NONNEGATIVE, POSITIVE
 from exactropy.optimize.lagrange.linearity import expanded, split
 from exactropy.optimize.lagrange.program import Program
-from exactropy.optimize.lagrange.signs import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    Condition,
-    Signs,
-)
+from exactropy.optimize.lagrange.signs import NONZERO, Condition, Signs
 from exactropy.optimize.lagrange.sums import Total, masked, outermost, substitute
 
 #: What is concave: the Lagrangian, its restriction to the linear equalities, or either of those

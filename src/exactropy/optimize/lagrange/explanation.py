@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 import sympy
 from sympy import Expr
 
+from exactropy.exact.signs import ZERO as VANISHES
 from exactropy.exact.value import Value
+from exactropy.optimize.finite.explanation.numbers import evaluated
 from exactropy.optimize.lagrange.linearity import split, tidy
 from exactropy.optimize.lagrange.notation import formula
-from exactropy.optimize.lagrange.point import Point
+from exactropy.optimize.lagrange.obstructions import TIME
+from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.program import Constraint, Program
-from exactropy.optimize.lagrange.signs import ZERO as VANISHES, Condition
+from exactropy.optimize.lagrange.signs import Condition
 from exactropy.optimize.lagrange.solver import Outcome, parameters
 from exactropy.optimize.lagrange.sums import Total
 from exactropy.syntax.build import ZERO, add, multiply, negate, relate, subtract
@@ -21,7 +24,6 @@ from exactropy.syntax.tree import Big, Derivative, Items, Name, Node
 
 LAGRANGIAN = Name("L")
 _MOST_SHOWN = 12
-_PLAIN_DENOMINATOR = 100
 
 _AIMS = {
     1: Phrase("Maximise {0} over {1}", "对{1}求{0}的最大值"),
@@ -42,7 +44,7 @@ _TRY = Phrase("Try {0}.", "尝试{0}。")
 SET_TO_ZERO = Phrase("Setting the derivative in {0} to zero gives", "令对{0}的导数为零，得")
 SUBSTITUTING = Phrase("Substituting in the constraint {0} gives", "代入约束{0}，得")
 _CLIPPED = Phrase(
-    "Each entry appears in a term of its own, so its best value is this one, cut off at its bounds.",
+    "Each entry has a term of its own, so its best value is this one, cut off at its bounds.",
     "各分量只出现在各自的项中，故其最优值即此值在上下界处的截断。",
 )
 _CERTIFIED = Phrase(
@@ -83,6 +85,11 @@ _ESTABLISHED = {
 PROVIDED = Phrase("This holds wherever {0}.", "以上结论在{0}时成立。")
 _IN_ANOTHER_CASE = Phrase("Another case:", "另一种情形：")
 _ALSO = Phrase("Another stationary point:", "另一个驻点：")
+_INFEASIBLE = Phrase("Infeasible. No point can satisfy {0}.", "不可行。没有点能满足{0}。")
+_UNBOUNDED = Phrase(
+    "There is no global {0}: if {1}, the objective is unbounded as {2} grows.",
+    "不存在全局{0}：若{1}，则目标函数随{2}增大而无界。",
+)
 _NOT_FOUND = Phrase(
     "No stationary point was established. The optimum may be unbounded, or lie where a formula has "
     "no derivative, or these conditions may be too hard to solve:",
@@ -146,6 +153,14 @@ def assumptions(outcome: Outcome) -> list[Node]:
 
 def summary(outcome: Outcome, digits: int) -> Iterator[Block]:
     program = outcome.program
+    if outcome.contradiction:
+        yield _INFEASIBLE(listed([condition_tree(c) for c in outcome.contradiction]))
+        return
+    if outcome.path:
+        path = [relate(formula(variable), "=", formula(x)) for variable, x in outcome.path.items()]
+        yield _UNBOUNDED(_EXTREMA[program.direction], listed(path), formula(TIME))
+    if outcome.status == "unbounded":
+        return
     if not outcome.points:
         yield _NOT_FOUND
         yield from map(Chain, stationarity(program)[:_MOST_SHOWN])
@@ -163,8 +178,8 @@ def summary(outcome: Outcome, digits: int) -> Iterator[Block]:
 def _point(outcome: Outcome, point: Point[Value], digits: int) -> Iterator[Block]:
     program = outcome.program
     for variable in program.variables:
-        yield equals(formula(variable), point.values[variable], digits)
-    yield equals(outcome.statement.title, point.objective, digits)
+        yield evaluated(formula(variable), point.values[variable], digits)
+    yield evaluated(outcome.statement.title, point.objective, digits)
     reason = point.argument or point.status
     words = _ESTABLISHED[
         "unconstrained" if reason == "whole" and not program.constraints else reason
@@ -172,16 +187,6 @@ def _point(outcome: Outcome, point: Point[Value], digits: int) -> Iterator[Block
     yield words(_EXTREMA[program.direction], _SHAPES[program.direction])
     if point.conditions:
         yield PROVIDED(listed([condition_tree(condition) for condition in point.conditions]))
-
-
-def equals(name: Node, value: Value, digits: int) -> Chain:
-    """`name = closed form ≈ digits`, with whichever of those the value has."""
-    closed = value.tree()
-    steps = [Step("=", closed)] if closed and closed != name else []
-    is_plain = value.rational is not None and value.rational.q <= _PLAIN_DENOMINATOR
-    if value.is_finite and not value.is_symbolic and not is_plain:
-        steps.append(Step("≈", value.decimal_tree(digits)))
-    return Chain(name, tuple(steps))
 
 
 def derivation(outcome: Outcome, digits: int) -> Iterator[Block]:
@@ -198,7 +203,7 @@ def derivation(outcome: Outcome, digits: int) -> Iterator[Block]:
         yield partial_derivative(variable, slope)
     if program.inequalities:
         yield _SLACKNESS
-    if outcome.points:
+    if outcome.status in STATUSES:
         yield from _route(program, outcome.points[0], digits)
     yield from summary(outcome, digits)
 
@@ -244,5 +249,5 @@ def _route(program: Program, point: Point[Value], digits: int) -> Iterator[Block
     last = point.moves[-1].unknown if point.moves else None
     if shown := [multiplier for multiplier in solved if multiplier != last]:
         yield Phrase("The multipliers are", "乘子为")
-        yield from (equals(formula(m), point.values[m], digits) for m in shown[:_MOST_SHOWN])
+        yield from (evaluated(formula(m), point.values[m], digits) for m in shown[:_MOST_SHOWN])
     yield Phrase("So at the solution", "于是在解处")

@@ -21,7 +21,7 @@ from exactropy.optimize.lagrange.program import Constraint, Program
 from exactropy.optimize.lagrange.signs import Signs
 from exactropy.optimize.lagrange.sums import Domain, Entry, Total, substitute
 from exactropy.optimize.moment import Moment
-from exactropy.syntax.build import ZERO, call, relate
+from exactropy.syntax.build import ZERO, call, multiply, relate
 from exactropy.syntax.derivation import Block, Chain, Phrase, Step
 from exactropy.syntax.tree import Apply, Derivative, Log, Name, Node, Number
 
@@ -106,6 +106,10 @@ class GeneralForm:
             expression = expression.xreplace({self._partition: _Z})
         return self._written(formula(expression))
 
+    def mean(self, feature: Node) -> Node:
+        """As a sum or an integral."""
+        return formula(self._total(self._p)).substitute({self.mass: multiply([feature, self.mass])})
+
     @property
     def multipliers(self) -> list[Node]:
         return [formula(constraint.multiplier) for constraint in self._program.constraints[1:]]
@@ -176,10 +180,10 @@ class GeneralForm:
         if self._terms:
             yield from (_WHERE, Chain(Z, (Step("=", self.partition),)))
 
+    def to_the_equations(self) -> Iterator[Block]:
+        yield from (_EQUATIONS, *self.equations, *self.signs()) if self._terms else ()
+
     def to_the_value(self) -> Iterator[Block]:
-        """The equations for the multipliers, and the entropy."""
-        yield from (_EQUATIONS, *self.equations) if self._terms else ()
-        yield from self.signs()
         curvature = relate(formula(derivative(self._program.gradient[0], self._p)), "<", ZERO)
         yield _CONCAVE(curvature)
         yield Chain(self.objective, (Step("=", self.value),))

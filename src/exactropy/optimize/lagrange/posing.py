@@ -12,11 +12,12 @@ from sympy import Expr, Symbol
 
 from exactropy.errors import InputError
 from exactropy.exact.base import Base
+from exactropy.exact.signs import NONNEGATIVE, POSITIVE, ZERO
 from exactropy.limits import Limit
 from exactropy.optimize.lagrange.linearity import facts_from, free_indices
 from exactropy.optimize.lagrange.notation import Notation, formula
 from exactropy.optimize.lagrange.program import Constraint, Program, smoothness
-from exactropy.optimize.lagrange.signs import NONNEGATIVE, POSITIVE, ZERO, Condition, Signs
+from exactropy.optimize.lagrange.signs import Condition, Signs
 from exactropy.optimize.lagrange.sums import Entry, is_generic, mentions
 from exactropy.optimize.lagrange.unrolling import Unrolling
 from exactropy.syntax.build import ZERO as ZERO_TREE

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
-from exactropy.exact.caching import cached_property
 from exactropy.errors import Undecided
+from exactropy.exact.caching import cached_property
 from exactropy.exact.held import HeldPower
+from exactropy.exact.signs import NONNEGATIVE, POSITIVE, ZERO
 from exactropy.optimize.lagrange.calculus import derivative
 from exactropy.optimize.lagrange.linearity import Fact
-from exactropy.optimize.lagrange.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Condition, Signs
+from exactropy.optimize.lagrange.signs import NONZERO, Condition, Signs
 from exactropy.optimize.lagrange.sums import Domain, Entry, Total, mentions, substitute
 
 _SMOOTH = ("Add", "Mul", "exp", "sin", "cos", "sinh", "cosh", "tanh", "atan", "erf", "erfc")

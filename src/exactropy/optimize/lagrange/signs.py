@@ -10,14 +10,21 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
-from exactropy.exact.signs import signs as in_ranges
+from exactropy.exact.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    POSITIVE,
+    ZERO,
+    of_product,
+    of_sum,
+    signs as in_ranges,
+)
 from exactropy.optimize.lagrange.linearity import expanded, renamings
 from exactropy.optimize.lagrange.sums import Entry, Total, masked
 
 Possible = frozenset[int]
-ZERO, POSITIVE, NEGATIVE = frozenset({0}), frozenset({1}), frozenset({-1})
-NONNEGATIVE, NONPOSITIVE, NONZERO = ZERO | POSITIVE, ZERO | NEGATIVE, POSITIVE | NEGATIVE
-ANY = ZERO | NONZERO
+NONZERO = POSITIVE | NEGATIVE
 
 _RELATIONS = {ZERO: "=", POSITIVE: ">", NONNEGATIVE: ">=", NONZERO: "!="}
 
@@ -101,16 +108,16 @@ class Signs:
         if not expression.has(Entry, Total):
             signs &= in_ranges(expression)
         if expression.is_Mul:
-            signs &= reduce(_times, map(self._by_structure, expression.args))
+            signs &= of_product(map(self._by_structure, expression.args))
         elif expression.is_Add:
-            signs &= reduce(_plus, map(self._by_structure, expression.args))
+            signs &= of_sum(map(self._by_structure, expression.args))
         elif expression.is_Pow:
             signs &= _power(self._by_structure(expression.base), expression.exp)
         elif isinstance(expression, sympy.log):
             signs &= self.of(expression.args[0] - 1)
         elif isinstance(expression, Total):
             each = self.of(expression.opened()[1])
-            signs &= _plus(each, each)
+            signs &= of_sum([each, each])
         return reduce(frozenset.intersection, self._from_known(expression), signs)
 
     def _from_known(self, expression: Expr) -> Iterator[Possible]:
@@ -125,17 +132,7 @@ class Signs:
                 mine, theirs = (expanded(e).as_coefficients_dict() for e in (expression, known))
                 for ratio in {mine[term] / c for term, c in theirs.items() if term in mine}:
                     rest = Signs()._by_structure(expanded(expression - ratio * known))
-                    yield _plus(_times(in_ranges(ratio), signs), rest)
-
-
-def _times(left: Possible, right: Possible) -> Possible:
-    return frozenset(a * b for a in left for b in right)
-
-
-def _plus(left: Possible, right: Possible) -> Possible:
-    if any(a * b < 0 for a in left for b in right):
-        return ANY
-    return frozenset(a or b for a in left for b in right)
+                    yield of_sum([of_product([in_ranges(ratio), signs]), rest])
 
 
 def _power(base: Possible, exponent: Expr) -> Possible:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cmp_to_key
@@ -17,12 +17,13 @@ from exactropy.errors import Undecided
 from exactropy.exact.balls import precision
 from exactropy.exact.value import Value
 from exactropy.exact.worker import bounded
-from exactropy.optimize.lagrange import numeric
+from exactropy.optimize.lagrange import numeric, obstructions
 from exactropy.optimize.lagrange.export import value_of
 from exactropy.optimize.lagrange.notation import formula
 from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.posing import Statement, pose
 from exactropy.optimize.lagrange.program import Program
+from exactropy.optimize.lagrange.signs import Condition
 from exactropy.optimize.lagrange.sums import Entry, is_generic
 from exactropy.optimize.lagrange.symbolic import closed_forms, from_guess
 
@@ -42,6 +43,18 @@ class Outcome(NamedTuple):
     statement: Statement
     program: Program
     points: list[Point[Value]]
+    #: Conditions that cannot all hold.
+    contradiction: Sequence[Condition] = ()
+    #: A feasible path along which the objective is unbounded.
+    path: dict[Expr, Expr] | None = None
+
+    @property
+    def status(self) -> str:
+        """A local optimum is still of interest where there is no global one."""
+        if self.contradiction:
+            return "infeasible"
+        best = self.points[0].status if self.points else "unknown"
+        return "unbounded" if self.path and best != "local" else best
 
     @property
     def rank(self) -> int:
@@ -91,6 +104,8 @@ def _unsigned_parameters(program: Program) -> list[Expr]:
 
 def _solve(statement: Statement, deadline: float) -> Outcome:
     program = pose(statement)
+    if program.is_numeric and (conflict := obstructions.contradiction(program)):
+        return Outcome(statement, program, [], conflict)
     is_small = len(program.variables) + len(program.constraints) <= _FEW_UNKNOWNS
     points: list[Point[Value]] = []
     if program.is_numeric and not (is_small and len(program.inequalities) <= _FEW_INEQUALITIES):
@@ -99,7 +114,12 @@ def _solve(statement: Statement, deadline: float) -> Outcome:
         points = _exactly(closed_forms, program, list(_active_sets(program)), {})
         if program.is_numeric and len(program.inequalities) <= _FEW_INEQUALITIES:
             _add_numerically(program, points, deadline, may_eliminate=False)
-    return Outcome(statement, program, _ranked(program, points))
+    outcome = Outcome(statement, program, _ranked(program, points))
+    if program.is_numeric and outcome.rank > 0:
+        with suppress(Undecided):
+            path = bounded(obstructions.unbounded_path, program, seconds=_SECONDS_BEFORE_NUMBERS)
+            return outcome._replace(path=path)
+    return outcome
 
 
 def _active_sets(program: Program) -> Iterator[frozenset[Expr]]:

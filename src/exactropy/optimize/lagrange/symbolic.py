@@ -10,6 +10,7 @@ import sympy
 from sympy import Expr
 
 from exactropy.errors import Undecided, Undefined
+from exactropy.exact.signs import NONNEGATIVE, POSITIVE, ZERO
 from exactropy.exact.value import Value
 from exactropy.optimize.lagrange.calculus import derivative
 from exactropy.optimize.lagrange.concavity import global_argument
@@ -18,13 +19,7 @@ from exactropy.optimize.lagrange.elimination import Solution, eliminate
 from exactropy.optimize.lagrange.linearity import Fact, facts_from, tidy, vanishes
 from exactropy.optimize.lagrange.point import Point, Status
 from exactropy.optimize.lagrange.program import Program, smoothness
-from exactropy.optimize.lagrange.signs import (
-    NONNEGATIVE,
-    POSITIVE,
-    ZERO,
-    Condition,
-    Signs,
-)
+from exactropy.optimize.lagrange.signs import Condition, Signs
 from exactropy.optimize.lagrange.sums import Total, is_generic, mentions, substitute
 
 _MOST_BRANCHES = 32

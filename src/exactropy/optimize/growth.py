@@ -1,4 +1,4 @@
-"""How fast a formula grows towards an end of the support."""
+"""How fast a formula grows towards an end of a range."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Growth(NamedTuple):
 
 
 class End(NamedTuple):
-    """The lower (`side` -1) or upper (`side` 1) end of a piece, which lies at `place`."""
+    """The lower (`side` -1) or upper (`side` 1) end of a range, which lies at `place`."""
 
     place: Expr
     side: int
