@@ -18,6 +18,7 @@ def test_a_decision_is_true_or_false_only_where_it_is_certain():
         ("H(X)", [], "not a statement"),
         ("H(X) >= 0", ["X Y Z"], "not a statement"),
         ("I(X) >= 0", [], r"Write it as I\(X;Y\)"),
+        ("Y = f(X)", ["H(Y|X) = 0"], "can only be an assumption"),
         ("H(X) >=", [], "ends too early"),
         (True, [], "is text, not bool"),
         ("H(X) >= 0", None, "is text, not NoneType"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise, product
 from math import prod
 
+from exactropy.errors import InputError
 from exactropy.proving.linear.forms import CONSTANT, Information, as_information, quotient
 from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
 from exactropy.proving.linear.reading.dependence import Dependence, read_dependence, read_function
@@ -25,7 +26,7 @@ from exactropy.proving.linear.reading.names import separate_letters
 from exactropy.proving.linear.reading.unrolling import unroll
 from exactropy.proving.linear.reading.vocabulary import Definition, Vocabulary
 from exactropy.proving.linear.structures import Function, Network, Structure
-from exactropy.syntax.tree import Items, Log, Node, Number, Relation
+from exactropy.syntax.tree import Apply, Items, Log, Name, Node, Number, Relation
 
 # One of these holds, each being constraints that all hold.
 _Alternatives = list[tuple[Constraint, ...]]
@@ -67,6 +68,7 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
     if doubt := next(misread_names([claim, *given]), None):
         raise doubt
     vocabulary = Vocabulary([claim, *given])
+    _refuse_function_claim(claim, vocabulary)
     reader = _Reader(vocabulary, base)
     denials = reader.alternatives(claim, False, DENIAL)
     sides = tuple(reader.compared)
@@ -95,6 +97,14 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
         (*unread, *loose_indices(vocabulary.variables, given)),
         frozenset(c.origin for ways in reader.conditions if len(ways) > 1 for c in ways[0]),
     )
+
+
+def _refuse_function_claim(claim: Node, vocabulary: Vocabulary) -> None:
+    """As a claim, `Y = f(X)` would be about every function, which is never what is meant."""
+    match claim:
+        case Relation((name, Apply(Name("f" | "g"))), ("=",)) if vocabulary.is_variable(name):
+            hint = "To claim that Y is some function of X, write H(Y|X) = 0."
+            raise InputError("this can only be an assumption", claim.span, hint)
 
 
 def _written_out(assumption: Node) -> Node:
