@@ -84,6 +84,7 @@ def test_sigma_with_no_index_stays_a_letter():
         "2^10",
         r"\int \frac{dx}{x}",
         r"\frac{\partial L}{x}",
+        r"\int f \, dx_1 \cdots dx_n",
         r"\hat{}",
         r"\underset{a}{b}",
         r"\begin{tikzcd} a \end{tikzcd}",

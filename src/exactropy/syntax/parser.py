@@ -141,13 +141,16 @@ class _Parser(Expressions):
             self.close(opening, CLOSE_GROUP)
         if variable is None and (not self.latex or Name("d") in body.walk()):
             raise ParseError("this integral needs its differential, such as dx", self.token.span)
+        while not self.integrals and variable and self.at_differential():  # one sign for several
+            body, variable = Integral(body, variable), self.variable_of_integration()
         return Integral(body, variable, lower, upper)
 
     def variable_of_integration(self) -> Node:
         variable = Name(self.advance().text[1:] or self.advance().text)
-        if self.symbol in ("(", "^"):
+        indexed = Subscript(variable, self.script()) if self.accept("_") else variable
+        if self.symbol in ("(", "^", "..."):
             raise ParseError("only a variable may follow the d of an integral", self.token.span)
-        return Subscript(variable, self.script()) if self.accept("_") else variable
+        return indexed
 
     def has_differential(self) -> bool:
         """Whether a differential comes before any integral in a later term."""

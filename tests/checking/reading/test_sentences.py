@@ -45,6 +45,11 @@ def test_what_spills_out_of_the_delimiters_is_part_of_the_formula(claims, text, 
     assert claims(text) == [expected]
 
 
+def test_a_footnote_comes_after_the_sentence_that_it_interrupts():
+    found = blocks(r"If\footnote{See below. Or not.} $a > 0$, stop.", Sentence, "notes.tex")
+    assert [sentence.text.strip() for sentence in found] == ["If ◆, stop.", "See below.", "Or not."]
+
+
 def test_a_display_that_starts_with_a_sign_goes_on_from_the_last(links):
     first, second = links("$$a = b$$\n\nand since $x$ is small,\n\n$$\\le c$$")
     assert (second.left, second.place.line) == (first.right, 5)

@@ -25,6 +25,11 @@ def test_a_step_is_reported_with_place_verdict_formula_and_grounds(checked):
     ]
 
 
+def test_what_may_be_a_product_is_bracketed_below_a_bar(checked):
+    results = checked(r"$\frac{1}{p(1-p)} = \frac{1}{p(x)}$", "unknown")
+    assert data(results)["steps"][0]["formula"] == "1/(p(1 - p)) = 1/p(x)"
+
+
 def test_a_long_report_ends_by_recalling_where_the_problems_are(checked):
     report = text_report(checked("$a = b$\n$c = d$", "refuted", "proved"), VERDICTS, colour=False)
     assert report.splitlines()[-2] == "refuted at notes.md:1"

@@ -11,6 +11,7 @@ from exactropy.checking.running import Checked
 from exactropy.checking.verdicts import VERDICTS, Finding, Verdict
 from exactropy.syntax.print_latex import to_latex
 from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Add, Apply, Div, Mul, Node, Power
 
 PROBLEMS: frozenset[Verdict] = frozenset({"refuted", "suspect"})
 UNPROVED: frozenset[Verdict] = PROBLEMS | {"tested", "unknown"}
@@ -57,10 +58,25 @@ def as_written(link: Link) -> str:
 def as_read(link: Link) -> str:
     """The step in plain notation, as far as it could be read."""
     left, right = (
-        f"{to_text(side.tree) if side.tree else side.text} {side.unit or ''}".strip()
+        f"{to_text(_unambiguous(side.tree)) if side.tree else side.text} {side.unit or ''}".strip()
         for side in link.sides
     )
     return f"{left} {link.sign} {right}".strip()
+
+
+def _unambiguous(node: Node) -> Node:
+    """Brackets around `n(1 + x)` below a bar or in an exponent, since it may be a product."""
+
+    def bracketed(part: Node) -> Node:
+        is_open = isinstance(part, Apply) and any(isinstance(a, Add) for a in part.arguments)
+        return Mul((part,)) if is_open else part
+
+    match node := node.map(_unambiguous):
+        case Div(numerator, denominator):
+            return Div(numerator, bracketed(denominator))
+        case Power(base, exponent):
+            return Power(base, bracketed(exponent))
+    return node
 
 
 def details(finding: Finding) -> list[tuple[str, str]]:

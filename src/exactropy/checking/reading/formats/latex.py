@@ -69,6 +69,7 @@ _MARKUP = re.compile(
     | \\(?P<escaped>[%&_\#$]) | \\[A-Za-z@]+\*?(?:<[0-9,+-]*>)? | \\. | [{{}}~]""",
     re.VERBOSE | re.DOTALL,
 )
+_FOOTNOTE = re.compile(rf"\\footnote\s*{GROUP}", re.DOTALL)
 _LISTS = {"itemize", "enumerate", "description", "questions", "parts", "compactitem", "compactenum"}
 
 
@@ -185,13 +186,17 @@ class LatexReader:
         lines, position = Lines(text, start), 0
         for match in _STRUCTURE.finditer(text):
             if match[0] != "\\\\":
-                yield self._paragraph(text[position : match.start()], lines.at(position))
+                yield from self._paragraphs(text[position : match.start()], lines.at(position))
                 yield from self._element(match, lines.at(match.start()))
                 position = match.end()
-        yield self._paragraph(text[position:], lines.at(position))
+        yield from self._paragraphs(text[position:], lines.at(position))
 
-    def _paragraph(self, text: str, place: Place) -> Paragraph:
-        return Paragraph(place, self._masks.reveal(_prose(text)))
+    def _paragraphs(self, text: str, place: Place) -> Iterator[Paragraph]:
+        """A paragraph, then its footnotes, which would break up its sentences."""
+        main, lines = _FOOTNOTE.sub(lambda match: line_breaks(match[0]), text), Lines(text, place)
+        yield Paragraph(place, self._masks.reveal(_prose(main)))
+        for note in _FOOTNOTE.finditer(text):
+            yield Paragraph(lines.at(note.start()), self._masks.reveal(_prose(note[0])))
 
     def _element(self, match: re.Match[str], place: Place) -> Iterator[Piece]:
         if match["heading"]:
