@@ -17,6 +17,8 @@ def blocks(text, kind, name="notes.md"):
         ),
         ("设 $X$ 独立。于是 $a=b.$ 再看", ["设 ◆ 独立。", "于是 ◆", "再看"]),
         ("We get\n\n$$a=b$$\n\nwhere $a>0$.\n\nNext", ["We get◆where ◆.", "Next"]),
+        ("$$a=b$$ 当且仅当独立。", ["◆ 当且仅当独立。"]),
+        ("$$a=b=c$$ 当且仅当独立时取等。", ["◆", "当且仅当独立时取等。"]),
         ("We get $$a=b$$\nNow stop.", ["We get ◆", "Now stop."]),
     ],
 )

@@ -55,7 +55,7 @@ _STOP = re.compile(
 )
 _ENDS_IN_STOP = re.compile(r"(?<!\.)(?<!\\right)[.。](?:\s|[}&]|\\\\|\\\w+\*?(?:\{[^{}]*\})?)*$")
 _HEADERS = (Name, Subscript, type(None))
-_GOES_ON = re.compile(r"\s*(?:[a-z,，;；]|Where|其中|式中|这里|此处|当且仅当|成立|时)")
+_GOES_ON = re.compile(r"\s*(?:[a-z,，;；]|Where|其中|式中|这里|此处|成立|时)")
 
 
 def read_blocks(pieces: Iterable[Piece]) -> tuple[Block, ...]:
@@ -96,7 +96,7 @@ class _Assembly:
         first = next(part for part in paragraph.parts if not is_blank(part))
         if isinstance(first, str):
             self._label(first.split("\n", 1)[0])
-            goes_on = self._after_display and bool(_GOES_ON.match(first))
+            goes_on = self._after_display and self._goes_on(first)
         else:
             goes_on = isinstance(first, Snippet) and first.displayed
         if not goes_on:
@@ -109,6 +109,13 @@ class _Assembly:
     def _after_display(self) -> bool:
         last = self._parts[-1] if self._parts else None
         return isinstance(last, Formula) and last.displayed
+
+    def _goes_on(self, words: str) -> bool:
+        """Whether the words after a display are still its sentence. Chinese has no capitals to
+        tell by, but "if and only if" after a whole derivation starts a new one."""
+        display = self._parts[-1]
+        is_single = isinstance(display, Formula) and len(list(display.links())) == 1
+        return bool(_GOES_ON.match(words)) or (is_single and words.lstrip().startswith("当且仅当"))
 
     def _part(self, part: Part) -> None:
         if isinstance(part, str):
@@ -131,7 +138,7 @@ class _Assembly:
             self.add(Heading(self._place, RUN_IN_LEVEL, label.strip(" \n:：."), kind_of(label)))
 
     def _prose(self, text: str) -> None:
-        if self._after_display and text.strip() and not _GOES_ON.match(text):
+        if self._after_display and text.strip() and not self._goes_on(text):
             self.end_sentence()
         position = 0
         for stop in _STOP.finditer(text):
