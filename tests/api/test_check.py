@@ -61,3 +61,10 @@ def test_bad_arguments_are_refused(arguments, options, words):
 def test_a_folder_without_documents_is_refused(tmp_path):
     with pytest.raises(ex.InputError, match="holds no documents"):
         ex.check(tmp_path)
+
+
+def test_files_that_input_each_other_are_checked_once(tmp_path):
+    (tmp_path / "a.tex").write_text(r"$1 = 1$ \input{b}")
+    (tmp_path / "b.tex").write_text(r"\input{a}")
+    report = ex.check(tmp_path, jobs=1)
+    assert (len(report.steps), len(report.gaps)) == (1, 1)

@@ -21,6 +21,8 @@ from exactropy.syntax.print_text import to_text
         (r"\sum_i p_i \log q_i + c", "(sum_i p_i*log(q_i)) + c"),
         (r"\int_0^1 x + 1 \, dx", "integral(x + 1, x, 0, 1)"),
         (r"\int f \, dx \, dy", "integral(integral(f, x), y)"),
+        (r"\frac{\delta L}{\delta p(x)}", "diff(L, p(x))"),
+        (r"H(X \oplus Y \oplus Z)", "H(xor(X, Y, Z))"),
         (r"\iint f \, dx \, dy", "integral(integral(f, x), y)"),
         (r"\mathbb{E} X \mathbb{E} Y", "E[X]*E[Y]"),
         (r"E_{x \sim p} \log q(x)", "E_{x ~ p}[log(q(x))]"),

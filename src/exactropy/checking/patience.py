@@ -54,17 +54,11 @@ class Patience:
             yield  # within a step, whose limit goes on
             return
         try:
-            with self._timed():
+            with faults_as_reasons(place), self._timed():
                 yield
         except _Interruption:
             self._deadline = None
             raise self._out_of_time() from None
-        except ExactropyError:
-            raise
-        except (RecursionError, MemoryError):
-            raise Undecided("this step is too large to check") from None
-        except Exception as error:
-            raise fault(error, place) from error
 
     @contextmanager
     def _timed(self) -> Iterator[None]:
@@ -99,9 +93,17 @@ class Patience:
                 _thread.interrupt_main()
 
 
-def fault(error: Exception, place: Place | str) -> Undecided:
-    """A bug of ours, as a reason that lets the other steps go on."""
-    cause = f"internal error ({type(error).__name__}: {error}); please report it"
-    if os.environ.get("EXACTROPY_DEBUG"):
-        cause += f"\nat {place}\n" + "".join(traceback.format_exception(error))
-    return Undecided(cause)
+@contextmanager
+def faults_as_reasons(place: Place | str) -> Iterator[None]:
+    """Turn a bug of ours into `Undecided`, which lets the other steps and files go on."""
+    try:
+        yield
+    except ExactropyError:
+        raise
+    except (RecursionError, MemoryError):
+        raise Undecided("this is too large to check") from None
+    except Exception as error:
+        cause = f"internal error ({type(error).__name__}: {error}); please report it"
+        if os.environ.get("EXACTROPY_DEBUG"):
+            cause += f"\nat {place}\n{traceback.format_exc()}"
+        raise Undecided(cause) from error

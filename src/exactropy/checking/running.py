@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import queue
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,9 +16,11 @@ from exactropy.checking.session import Source
 from exactropy.checking.verdicts import Finding
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.worker import Worker, WorkerLost
+from exactropy.optimize.progress import report
 
 _SILENCE = 900  # seconds; a worker times its own steps, so this is only a last resort
 _MOST_RESTARTS = 10
+_REFRESH = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,20 +42,20 @@ def check_documents(sources: Sequence[Source], *, seconds: float, jobs: int) -> 
     pool = _Pool(min(jobs, len(sources)), seconds)
     try:
         done = pool.check([source for source in sources if source not in fragments])
-        covered = _included(done)
+        covered = _included(done.values())
         done |= pool.check([s for s in fragments if os.path.realpath(s.name) not in covered])
     finally:
         pool.close()
-    covered = _included(done)
-    return [done[s] for s in sources if s in done and _is_own(done[s], covered)]
+    own, covered = set[Source](), set[str]()
+    for source in sorted(done, key=lambda s: -len(done[s].document.included)):
+        if os.path.realpath(source.name) not in covered:
+            own.add(source)
+            covered |= _included([done[source]])
+    return [done[source] for source in sources if source in own]
 
 
-def _included(done: dict[Source, Checked]) -> set[str]:
-    return {os.path.realpath(name) for one in done.values() for name in one.document.included}
-
-
-def _is_own(checked: Checked, covered: set[str]) -> bool:
-    return os.path.realpath(checked.document.file) not in covered
+def _included(results: Iterable[Checked]) -> set[str]:
+    return {os.path.realpath(name) for checked in results for name in checked.document.included}
 
 
 class _Pool:
@@ -62,10 +64,15 @@ class _Pool:
         self._seconds = seconds
         self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self._started: list[Worker] = []
+        self._progress: dict[Source, tuple[list[Finding], int]] = {}
         self._is_closed = False
 
     def check(self, sources: list[Source]) -> dict[Source, Checked]:
-        return dict(zip(sources, self._threads.map(self._checked, sources), strict=True))
+        futures = {source: self._threads.submit(self._checked, source) for source in sources}
+        while wait(futures.values(), _REFRESH).not_done:
+            counted = list(self._progress.values())
+            report("checking steps", sum(len(f) for f, _ in counted), sum(n for _, n in counted))
+        return {source: future.result() for source, future in futures.items()}
 
     def close(self) -> None:
         self._is_closed = True
@@ -84,6 +91,9 @@ class _Pool:
             worker.stop()
         return worker
 
+    def _next_finding(self, worker: Worker, is_hopeless: bool) -> Finding | None:
+        return worker.run(session.next_finding, is_hopeless, seconds=_SILENCE + self._seconds)
+
     def _checked(self, source: Source) -> Checked:
         """Where a step outlasts even its interruption, start again and leave that step out."""
         hopeless: set[int] = set()
@@ -92,30 +102,26 @@ class _Pool:
             document = Document(source.name, ())
             try:
                 document = worker.run(session.begin, source, self._seconds, seconds=_SILENCE)
-                while finding := worker.run(
-                    session.next_finding,
-                    len(findings) in hopeless,
-                    seconds=_SILENCE + self._seconds,
-                ):
+                steps = sum(1 for formula in document.formulas() for _ in formula.links())
+                self._progress[source] = findings, steps
+                while finding := self._next_finding(worker, len(findings) in hopeless):
                     findings.append(finding)
                 checked = Checked(document, tuple(findings))
-            except WorkerLost as error:
+            except WorkerLost:
                 is_new = document.blocks and len(findings) not in hopeless
                 if self._is_closed or not is_new or len(hopeless) == _MOST_RESTARTS:
-                    return _cut_short(document, findings, error)
+                    return _cut_short(document, findings, "it took too long, or too much memory")
                 hopeless.add(len(findings))
                 continue
             except (InputError, Undecided) as error:
-                checked = _cut_short(document, findings, error)
+                checked = _cut_short(document, findings, error.cause)
             self._idle.put(worker)
             return checked
 
 
-def _cut_short(
-    document: Document, findings: list[Finding], error: InputError | Undecided
-) -> Checked:
+def _cut_short(document: Document, findings: list[Finding], cause: str) -> Checked:
     if not document.blocks:
-        return Checked(document, error=error.cause)
+        return Checked(document, error=cause)
     place = findings[-1].link.place if findings else Place(document.file, 1)
-    gap = Gap(place, f"the steps after this are not checked: {error.cause}")
+    gap = Gap(place, f"the steps after this are not checked: {cause}")
     return Checked(replace(document, blocks=(*document.blocks, gap)), tuple(findings))

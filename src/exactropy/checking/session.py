@@ -7,11 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from exactropy.checking.patience import Patience, fault
+from exactropy.checking.patience import Patience, faults_as_reasons
 from exactropy.checking.reading.document import Document
 from exactropy.checking.reading.files import read_file, read_text
 from exactropy.checking.verdicts import Finding
-from exactropy.errors import ExactropyError
 
 
 class Source(NamedTuple):
@@ -32,21 +31,18 @@ def _patience() -> Patience:
 
 
 def begin(source: Source, seconds: float) -> Document:
-    from exactropy.checking.judging import judge
+    from exactropy.checking.judging import judge  # only the worker needs it
 
     global _findings
     name, text = source
-    document = read_file(Path(name)) if text is None else read_text(text, name, Path())
+    with faults_as_reasons(name):
+        document = read_file(Path(name)) if text is None else read_text(text, name, Path())
     _patience().seconds = seconds
-    _findings = iter(judge(document, _patience()))
+    _findings = judge(document, _patience())
     return document
 
 
 def next_finding(is_hopeless: bool) -> Finding | None:
     _patience().is_exhausted = is_hopeless
-    try:
+    with faults_as_reasons("the next step"):
         return next(_findings, None)
-    except ExactropyError:
-        raise
-    except Exception as error:
-        raise fault(error, "the next step") from error

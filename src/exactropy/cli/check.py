@@ -12,6 +12,7 @@ import click
 
 from exactropy.cli import options
 from exactropy.cli.options import Status
+from exactropy.cli.progress import progress_display
 from exactropy.errors import InputError
 
 if TYPE_CHECKING:
@@ -79,7 +80,8 @@ def command(
     if output and os.path.realpath(output) in map(os.path.realpath, files):
         raise InputError(f"the report would overwrite {output}")
     text = decoded(sys.stdin.buffer.read()) if "-" in paths else None
-    report = check(*files, text=text, name=stdin_name, seconds=seconds, jobs=jobs)
+    with progress_display():
+        report = check(*files, text=text, name=stdin_name, seconds=seconds, jobs=jobs)
     show = _shown(quiet or format == "github", strict, everything)
     colour = not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     options.write(_rendered(report, format or "text", show, lang, standalone, colour), output)

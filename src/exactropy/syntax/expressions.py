@@ -87,6 +87,11 @@ class Expressions(Cursor):
     def relation(self, floor: int = 0) -> Node:
         start = self.token.span
         node = self.sum()
+        if self.symbol == "⊕":
+            operands = [node]
+            while self.accept("⊕"):
+                operands.append(self.sum())
+            node = self.placed(call("xor", *operands), start)
         if self.accept(".."):
             node = self.placed(Range(node, self.sum()), start)
         elif self.token.kind == "name" and self.token.text in UNITS:
@@ -364,7 +369,7 @@ class Expressions(Cursor):
         return read_environment(self, token, self.relation)
 
     def fraction(self, numerator: Node, denominator: Node) -> Node:
-        derivative = notation.from_quotient(numerator, denominator)
+        derivative = notation.from_quotient(numerator, denominator, stacked=True)
         if derivative and derivative.body == Mul(()):
             return Derivative(self.term(), derivative.variables, derivative.partial)
         return derivative or Div(numerator, denominator)

@@ -16,6 +16,7 @@ SIGNS = _spelled(
     {
         "*": "cdot cdotp centerdot times ast star bullet",
         "/": "div",
+        "⊕": "oplus",
         "!=": "ne neq",
         "<": "lt",
         ">": "gt",

@@ -105,8 +105,13 @@ def root_name(node: Node) -> str:
     return node.text if isinstance(node, Name) else ""
 
 
-def from_quotient(numerator: Node, denominator: Node) -> Derivative | None:
-    """The derivative that a quotient of differentials spells. `d/dx` has the body `Mul(())`."""
+def from_quotient(
+    numerator: Node, denominator: Node, *, stacked: bool = False
+) -> Derivative | None:
+    """The derivative that a quotient of differentials spells. `d/dx` has the body `Mul(())`.
+
+    In a `stacked` fraction, the δ of a functional derivative is a differential too.
+    """
     if isinstance(numerator, Add):  # the ∂ of `∂a + b` over `∂x` reaches over the whole sum
         first, *rest = numerator.terms
         inner = from_quotient(first, denominator)
@@ -119,7 +124,8 @@ def from_quotient(numerator: Node, denominator: Node) -> Derivative | None:
     if isinstance(mark, Power) and mark.exponent in _ORDERS:
         order, mark = _ORDERS[mark.exponent], mark.base
     below = _factors(denominator)
-    if mark not in _DIFFERENTIALS or len(below) % 2 or set(below[::2]) != {mark}:
+    is_differential = mark in _DIFFERENTIALS or (stacked and mark == Name("delta"))
+    if not is_differential or len(below) % 2 or set(below[::2]) != {mark}:
         return None
     variables: list[Node] = []
     for variable in below[1::2]:
@@ -129,7 +135,7 @@ def from_quotient(numerator: Node, denominator: Node) -> Derivative | None:
             variables.append(variable)
     if len(variables) != order:
         return None
-    return Derivative(multiply(body) if body else Mul(()), tuple(variables), mark == Name("∂"))
+    return Derivative(multiply(body) if body else Mul(()), tuple(variables), mark != Name("d"))
 
 
 def _factors(node: Node) -> list[Node]:

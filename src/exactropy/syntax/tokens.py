@@ -80,7 +80,7 @@ _SPELLINGS = {
 
 # Each spelling of a sign, and the one that the parser knows it by.
 SYMBOLS = {
-    **{sign: sign for sign in [*_SPELLINGS, *"[]{}_!∝√∂⌊⌋⌈⌉", ".."] if not sign.isalpha()},
+    **{sign: sign for sign in [*_SPELLINGS, *"[]{}_!∝⊕√∂⌊⌋⌈⌉", ".."] if not sign.isalpha()},
     **{spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings.split()},
 }
 

@@ -81,6 +81,7 @@ def test_several_claims_in_one_formula_are_told_apart(claims, formula, expected)
         (r"\forall x>0: \ln x < x", "ln(x) < x [for: x > 0]"),
         (r"\forall x, p(x) \ge 0", "p(x) >= 0 [for: x]"),
         (r"H = 0 \text{ if $p = 1$}", "H = 0 [if: p = 1]"),
+        (r"\begin{cases} H = 0 & p = 1 \end{cases}", "H = 0 [if: p = 1]"),
         (r"H = 0 \quad 当 p = 1", "H = 0 [if: p = 1]"),
         (r"H \le 1 \text{ with equality iff } p = q", "H <= 1 [iff: p = q]"),
         (r"\text{if } p = q \text{ then } D = 0", "=>: D = 0 [if: p = q]"),
@@ -102,6 +103,8 @@ def test_conditions_stay_with_their_claim(claims, formula, expected):
         ),
         (r"a = b \quad (X, Y \text{ independent})", "X, Y independent"),
         (r"a = b \quad X,Y独立", "X,Y独立"),
+        (r"\text{For independent ones:} \\ a = b", "For independent ones:"),
+        (r"a = b \\ X, Y \text{ independent}", "X,Y independent"),
     ],
 )
 def test_words_beside_a_step_are_its_reason(links, formula, reason):

@@ -69,7 +69,7 @@ _ENVIRONMENT = re.compile(
     (?:\[[tbc]\])?(?:\{{(?:[0-9]|(?:[lcrCLR| ]|@\{{\}})+)\}})?""",
     re.VERBOSE,
 )
-_OPERATOR = re.compile(r"[-+−*/×·]|\\(?:times|cdot|div|pm|mp)(?![A-Za-z])")
+_OPERATOR = re.compile(r"[-+−*/×·⊕]|\\(?:oplus|times|cdot|div|pm|mp)(?![A-Za-z])")
 _OPENS = re.compile(r"[({\[（]|\\(?:\{|begin|lbrace|lbrack|langle)")
 _SCRIPT = re.compile(r"[_^]\s*(?=[^\s{])")
 _OTHER = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*[.<>]|\\[A-Za-z]+|\\.|\.{2,}|[0-9]+|.", re.S)
@@ -105,7 +105,7 @@ class _Scanner:
     def __init__(self, snippet: Snippet) -> None:
         self.text, self.lines = snippet.text, Lines(snippet.text, snippet.place)
         self.closings = closings(snippet.text)
-        self.position = 0
+        self.position = self.cases_end = 0
         self.pending = Break.NONE
         self.atoms: list[Atom] = []
         self.unwrapped: set[int] = set()
@@ -124,6 +124,9 @@ class _Scanner:
         place = self.lines.at(self.position)
         if kind == "operand" and self.unclosed:
             kind, meaning = "doubt", "a bracket is never closed"
+        is_second_column = self.pending & (Break.CELL | Break.ROW) == Break.CELL
+        if self.position < self.cases_end and is_second_column and kind == self.last == "operand":
+            self.atoms.append(Atom("words", "", place, self.pending, "if"))
         self.atoms.append(Atom(kind, text, place, self.pending, meaning))
         self.after_words |= kind == "words"
         self.position, self.pending = end, Break.NONE
@@ -179,6 +182,7 @@ class _Scanner:
         if match["system"] and (not relates or self.follows_sign(end)):
             return False
         self.position = match.end()
+        self.cases_end = end if "cases" in match[0] else self.cases_end
         self.pending |= Break.ROW if self.starts_clause else Break.NONE
         return True
 

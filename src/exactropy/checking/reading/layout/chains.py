@@ -64,11 +64,11 @@ class _Draft:
     aside: bool = False
     margin: Break = Break.NONE  # what stands before its first side
 
-    def extend(self, clause: Clause) -> None:
+    def extend(self, clause: Clause, preface: str = "") -> None:
         for atom in clause:
             if atom.kind == "sign":
                 lacks_braces = _SCRIPTED_SUM.search(text_of(self.stretches[-1][-3:]))
-                self.signs.append(atom)
+                self.signs.append(atom._replace(text=f"{preface} {atom.text}"))
                 self.stretches.append([])
                 if lacks_braces:
                     self.doubt(atom, "the script of this sum lacks its braces")
@@ -112,16 +112,16 @@ class _Layout:
         self._provisos: list[Chain] = []  # conditions that came before their claim
         self._lead = ""  # what introduces the next clause
         self._mode = ""  # the last lead that governs several clauses, such as "if" or "s.t."
-        self._preface = ""  # words on a row of their own: the reason for the step below
+        self._preface = ""  # words before any chain of their row: the reason for the next step
         self._brackets = 0  # those that words have opened and not yet closed
 
     def finished(self) -> list[Chain]:
         for draft, below in pairwise(self._drafts):
             is_bare_row = below.margin & (Break.ROW | Break.COMMA) == Break.ROW and not below.lead
             if draft.signs and is_bare_row and not below.signs and _may_be_factor(below):
-                draft.doubt(
-                    draft.signs[-1], "it is not clear whether the next row goes on with this"
-                )
+                draft.doubt(draft.signs[-1], "the next row may go on with this side")
+        if self._preface.strip() and self._open:
+            self._open[-1].comment(self._preface)
         if self._provisos and self._drafts:
             self._drafts[-1].conditions += self._provisos
             self._provisos = []
@@ -156,9 +156,11 @@ class _Layout:
 
     def _is_comment(self, clause: Clause) -> bool:
         """Whether a clause only names things within words: `X, Y \\text{ independent}`."""
-        if not self._row or has_sign(clause) or clause[0].kind == "operator":
+        if has_sign(clause) or clause[0].kind == "operator":
             return False
         is_wordy = any(WORDY.match(atom.text) for atom in clause)
+        if not self._row:
+            return is_wordy and bool(self._preface or self._drafts) and not _is_complete(clause)
         is_beside = bool(self._row[-1].signs and self._row[-1].remark)
         return is_wordy or (is_beside and self._mode != "for")
 
@@ -191,7 +193,7 @@ class _Layout:
             self._lengthen(clause)
         else:
             draft = _Draft(lead=self._lead, margin=first.before)
-            draft.extend(clause)
+            draft.extend(clause, self._preface)
             if self._is_condition(draft):
                 self._condition(replace(draft.chain(), lead=self._mode))
             else:
@@ -210,7 +212,7 @@ class _Layout:
             if self._drafts:
                 draft.doubt(clause[0], "it is not clear which formula this step goes on from")
             self._begin(draft)
-        draft.extend([clause[0]._replace(text=f"{self._preface} {clause[0].text}"), *clause[1:]])
+        draft.extend(clause, self._preface)
 
     def _belongs_to_last_side(self, clause: Clause) -> bool:
         first, draft = clause[0], self._open[-1]
