@@ -103,7 +103,7 @@ class Density(Univariate):
         if whole.form.is_closed:
             order = whole.compare(1)
             if order is None and not (
-                whole.is_symbolic and is_somewhere_nonzero(whole.to_sympy() - 1)
+                whole.is_symbolic and is_somewhere_nonzero(whole.form.to_sympy() - 1)
             ):
                 raise Undecided(
                     f"this {self.noun} {verb} to {whole!r}, which was not shown to be 1"

@@ -15,10 +15,11 @@ from exactropy.evaluation import multivariate
 from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.expansion import DEFINITION, MOST_TERMS, expanded
-from exactropy.evaluation.things import Explained, Function, Thing, Working
+from exactropy.evaluation.things import Explained, Function, Thing, Variate, Working
 from exactropy.evaluation.variables import variables_in, variates_in, with_variates
 from exactropy.exact.arithmetic import arguments_of
 from exactropy.exact.base import Base
+from exactropy.exact.tidying import tidied
 from exactropy.exact.value import Value
 from exactropy.measures import divergences, renyi, shannon
 from exactropy.measures.sums import as_tables, paired_masses
@@ -66,6 +67,7 @@ class Measure:
         if tables := as_tables(*things[:count]):
             things[:count] = aligned(*tables) if count == 2 else tables
         value = self.function(*things)
+        value = value if tables or not count else tidied(value)
         meanings = dict(zip(self.parameters, zip(arguments, things, strict=True), strict=True))
         working = partial(self._working, evaluator, meanings, value)
         return (evaluator.information if self.is_information else Explained)(value, working)
@@ -123,6 +125,8 @@ def _h(evaluator: Evaluator, node: Apply) -> Explained:
     is_random = (
         "|" in node.separators or is_formula or any(_is_random(evaluator, a) for a in arguments)
     )
+    if len(arguments) == 1 and isinstance(evaluator.bindings.get(arguments[0]), Variate):
+        return ENTROPY.of(evaluator, arguments)
     if is_random and (scope := with_variates(evaluator, arguments)):
         from exactropy.evaluation.families import information
 

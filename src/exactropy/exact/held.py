@@ -74,6 +74,8 @@ def released(expression: Expr) -> Expr:
     """`expression` with ordinary, unevaluated powers, as SymPy's users expect."""
     if not expression.has(HeldPower):
         return expression
+    if isinstance(expression, HeldPower) and expression.args[0] is sympy.E:
+        return sympy.exp(released(expression.args[1]), evaluate=False)
     function = sympy.Pow if isinstance(expression, HeldPower) else expression.func
     return function(*map(released, expression.args), evaluate=False)
 

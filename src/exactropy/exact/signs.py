@@ -14,7 +14,7 @@ from sympy import Expr, oo
 from exactropy.errors import ExactropyError, Undecided
 from exactropy.exact import certify
 from exactropy.exact.held import HeldPower, is_small
-from exactropy.exact.parameters import Interval, innermost_first, interval_of
+from exactropy.exact.parameters import Interval, bound_variable, innermost_first, interval_of
 
 Signs = frozenset[int]
 
@@ -54,6 +54,9 @@ def signs(expression: Expr) -> Signs:
         found &= _as_polynomial(expression)
         if len(found) > 1 and expression.is_Add:
             found &= _by_factors(expression)
+        if len(found) > 1 and (waves := expression.atoms(sympy.sin, sympy.cos)):
+            free = {wave: bound_variable("wave", (-1, 1, True, True)) for wave in waves}
+            found &= signs(expression.xreplace(free))
     return found or ANY
 
 
@@ -103,6 +106,9 @@ def _of_special_function(expression: Expr) -> Signs:
     parts = expression.args
     if isinstance(expression, _ALWAYS_POSITIVE):
         return POSITIVE
+    if isinstance(expression, sympy.sin | sympy.cos):
+        angle = parts[0] + sympy.pi / 2 * int(isinstance(expression, sympy.cos))
+        return POSITIVE if is_positive(angle) and is_positive(sympy.pi - angle) else ANY
     if isinstance(expression, sympy.gamma | sympy.factorial):
         shift = isinstance(expression, sympy.factorial)
         return POSITIVE if is_positive(parts[0] + int(shift)) else ANY
@@ -148,6 +154,9 @@ def _as_polynomial(expression: Expr) -> Signs:
 def _inside(polynomial: sympy.Poly, interval: Interval) -> Signs:
     """Signs strictly between the ends: by Sturm's theorem, or else by Descartes' rule."""
     low, high, _, _ = interval
+    for way, end in ((1, low), (-1, high)):
+        if polynomial.degree() == 1 and end.is_finite and polynomial.eval(end) == 0:
+            return signs(way * polynomial.LC())
     is_numeric = polynomial.domain.is_ZZ or polynomial.domain.is_QQ
     if is_numeric and all(end.is_Rational or end.is_infinite for end in (low, high)):
         ends = [end if end.is_finite else None for end in (low, high)]

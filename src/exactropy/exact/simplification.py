@@ -66,16 +66,19 @@ def _decide(part: Expr) -> Expr:
 def oriented(expression: Expr) -> Expr:
     """A product with each factor of known sign made positive: `q*(1 - q)`, not `-q*(q - 1)`."""
     sign, factors = 1, []
+    bases = {factor.as_base_exp()[0] for factor in sympy.Mul.make_args(expression)}
     for factor in sympy.Mul.make_args(expression):
         base, exponent = factor.as_base_exp()
-        if exponent.is_Integer and base.free_symbols and _is_turned(base):
+        if exponent.is_Integer and base.is_Add and _is_turned(base, bases):
             sign, factor = sign * (-1) ** int(exponent % 2), (-base) ** exponent
         factors.append(factor)
     return sympy.Mul(sign, *factors)
 
 
-def _is_turned(base: Expr) -> bool:
-    return bool(base.is_Add) and signs(base) <= NONPOSITIVE
+def _is_turned(base: Expr, neighbours: set[Expr]) -> bool:
+    """Beside q, a factor q - 1 of unknown sign is taken for a probability's complement."""
+    found = signs(base) if base.free_symbols else NONNEGATIVE
+    return found <= NONPOSITIVE or (not found <= NONNEGATIVE and base + 1 in neighbours)
 
 
 def split_logs(expression: Expr) -> Expr:
@@ -155,9 +158,10 @@ def simplified(expression: Expr) -> Expr:
     if not is_small(expression):
         return expression
     unit, rest = _without_unit(decided(expression))
-    split = split_logs(rest)
-    collected = _collected(split)
-    forms = [oriented(rest), _collected(rest), collected, _one_logarithm(collected), _factor(rest)]
+    split = collected(split_logs(rest))
+    forms = [oriented(rest), _factor(rest), collected(rest), split, _one_logarithm(split)]
+    if not rest.free_symbols and not rest.has(sympy.loggamma):
+        forms = [split, _one_logarithm(split)]
     return unit * min(forms, key=length)
 
 
@@ -178,7 +182,7 @@ def _factor(expression: Expr) -> Expr:
     return oriented(factored.xreplace({mask: part for part, mask in masks.items()}))
 
 
-def _collected(expression: Expr) -> Expr:
+def collected(expression: Expr) -> Expr:
     """A sum over the logarithms and special functions, each with its coefficient factored."""
     special = (sympy.log, sympy.loggamma, sympy.polygamma)
     masks = {part: sympy.Dummy() for part in expression.atoms(*special)}
@@ -194,7 +198,7 @@ def _collected(expression: Expr) -> Expr:
 
 def _shortest(coefficient: Expr) -> Expr:
     factored = _factor(coefficient)
-    return min(oriented(coefficient), factored, sympy.expand_mul(factored), key=length)
+    return min(factored, oriented(coefficient), sympy.expand_mul(factored), key=length)
 
 
 def _one_logarithm(expression: Expr) -> Expr:
@@ -245,5 +249,5 @@ def length(expression: Expr) -> int:
     return (
         sum(map(length, expression.args))
         + (2 if expression.is_Function else 0)
-        + (expression.is_Add or (expression.is_Pow and expression.exp == -1))
+        + (expression.is_Add or expression.is_Pow)
     )

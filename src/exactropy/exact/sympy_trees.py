@@ -95,7 +95,7 @@ def _product(expression: Expr) -> Node:
     coefficient, rest = expression.as_coeff_Mul(rational=True)
     above: list[Expr] = []
     below: list[Expr] = []
-    for factor in rest.as_ordered_factors():
+    for factor in sorted(rest.as_ordered_factors(), key=_place):
         if factor.is_Pow and factor.exp.is_negative:
             below.append(factor.base if factor.exp == -1 else factor.base**-factor.exp)
         elif factor != 1:
@@ -107,12 +107,19 @@ def _product(expression: Expr) -> Node:
     top.sort(key=lambda node: isinstance(node, tree.Log))
     if coefficient < 0 and (flip := _index_of_negative_sum(top)) is not None:
         coefficient, top[flip] = -coefficient, _opposite(top[flip])
+    if coefficient == -1 and not below and len(top) == 1 and isinstance(top[0], tree.Add):
+        return _opposite(top[0])
     if not below and top and all(isinstance(node, tree.Log) for node in top):
         return multiply([tree_of(coefficient), *top])
     return divide(
         multiply([rational_tree(int(coefficient.p)), *top]),
         multiply([rational_tree(int(coefficient.q)), *map(tree_of, below)]),
     )
+
+
+def _place(factor: Expr) -> int:
+    """Surds, then pi, then the rest, as in `2*pi*e*s^2`."""
+    return 0 if _is_surd(factor) else 1 if factor is sympy.pi else 2
 
 
 def _index_of_negative_sum(factors: list[Node]) -> int | None:

@@ -75,7 +75,7 @@ class UnivariateFamily(Family, Univariate):
             return functions.exp(log)
         from exactropy.exact.held import exponential_as_it_stands
 
-        return Value(exponential_as_it_stands(log.to_sympy()))
+        return Value(exponential_as_it_stands(log.form.to_sympy()))
 
     def mean_of(self, statistic: Statistic) -> Value | None:
         if type(statistic) is Line:

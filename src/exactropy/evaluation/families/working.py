@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from exactropy.distributions.families.family import UnivariateFamily
@@ -43,6 +44,7 @@ _LINEAR = Phrase(
     "On the support, the natural logarithm of {0} is {1}, so only these means are needed.",
     "在支撑集上，{0}的自然对数为{1}，因此只需下列均值。",
 )
+_LET = Phrase("Let {0}.", "设{0}。")
 _HAS_DENSITY = Phrase(
     "Between {1} and {2}, the density of {3} is {0}.", "在{1}与{2}之间，{3}的密度为{0}。"
 )
@@ -77,18 +79,27 @@ def working(
     if len(lines) < len(named) or not value.is_finite:
         return Working(notes=notes)
     used = {*evaluator.bindings, *(part for node, _ in named for part in node.walk())}
-    letters = "kjmi" if lines[0][1].is_discrete else "xtuv"
-    x = next((tree.Name(c) for c in letters if tree.Name(c) not in used), tree.Name("xi"))
-    before = [phrase for node, law in lines for phrase in _formulas(node, law, x)]
-    steps: list[Step] = []
-    if all(
-        isinstance(node, tree.Name) and evaluator.bindings.get(node) is law for node, law in lines
-    ):
-        steps = _definition(evaluator, definition, meanings, x, bool(signs))
-        if signs and all(isinstance(law, UnivariateFamily) for _, law in lines):
-            blocks, step = _by_statistics(evaluator, lines, signs, x)
-            before, steps = before + blocks, steps + step
+    x = next(_unused("kjmi" if lines[0][1].is_discrete else "xtuv", used))
+    before: list[Block] = []
+    meanings, fresh = dict(meanings), _unused("fgpq", used)
+    for key, (node, law) in zip("pq", lines, strict=False):
+        name = node
+        if evaluator.bindings.get(node) is not law or not isinstance(node, tree.Name):
+            name = next(fresh)
+            before.append(_LET(relate(name, "=", law.tree())))
+        meanings[key] = name, law
+        before += _formulas(name, law, x)
+    lines = [meanings[key] for key in "pq" if key in meanings]
+    steps = _definition(evaluator, definition, meanings, x, bool(signs))
+    if signs and all(isinstance(law, UnivariateFamily) for _, law in lines):
+        blocks, step = _by_statistics(evaluator, lines, signs, x)
+        before, steps = before + blocks, steps + step
     return Working(steps, before, notes)
+
+
+def _unused(letters: str, used: set[Node]) -> Iterator[tree.Name]:
+    names = (tree.Name(letter * times) for times in count(1) for letter in letters)
+    return (name for name in names if name not in used)
 
 
 def _notes(named: Sequence[tuple[Node, Law]], value: Value, signs: Signs) -> Iterator[Phrase]:
@@ -112,7 +123,7 @@ def _formulas(name: Node, law: Univariate, x: tree.Name) -> Iterator[Block]:
     for low, high, density in law.parts:
         formula = density(_variable(x, law, low, high))
         if formula.form.is_closed:
-            written = shown(Value(with_plain_exponentials(formula.to_sympy())))
+            written = shown(Value(with_plain_exponentials(formula.form.to_sympy())))
             phrase = _HAS_MASSES if law.is_discrete else _HAS_DENSITY
             yield phrase(written, shown(low), shown(high), name)
 

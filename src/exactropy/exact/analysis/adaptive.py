@@ -14,7 +14,7 @@ from functools import lru_cache
 from flint import acb, arb, ctx
 
 from exactropy.errors import Undecided
-from exactropy.exact.analysis.germs import FAR, Germs, Term
+from exactropy.exact.analysis.germs import Germs, Term, late_start
 from exactropy.exact.analysis.programs import Program
 from exactropy.exact.balls import precision
 
@@ -67,7 +67,7 @@ class Tail(Stretch):
 
     def divergence(self) -> int | None:
         """For the first formula: 0 if this end is finite, else the sign of its infinity."""
-        germs, (term, *_) = self.terms(arb(FAR))
+        germs, (term, *_) = self.terms(late_start())
         if term.coefficient.is_zero() or (term.coefficient.is_finite() and germs.slope(term) < 0):
             return 0
         return (1 if term.coefficient > 0 else -1) if germs.diverges(term) else None
@@ -112,7 +112,7 @@ def added_up(stretches: Iterable[Stretch], count: int, bits: int) -> tuple[Vecto
             tolerances = widened(tolerances, parts, accuracy)
         if parts:
             totals = [total + part for total, part in zip(totals, parts, strict=True)]
-        elif depth > (_SPARE_DEPTH if isinstance(stretch, Tail) else ctx.prec + _SPARE_DEPTH):
+        elif depth > ctx.prec + _SPARE_DEPTH:
             place = "at an end of the range" if isinstance(stretch, Tail) else "inside the range"
             raise Undecided(f"no rigorous bound was found {place}")
         else:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy
@@ -39,6 +40,10 @@ class Centred(sympy.Function):  # type: ignore[misc]
     """exp(g), from g on the box, g at its centre, the slope of g, and the box less its centre."""
 
 
+class DigammaGap(sympy.Function):  # type: ignore[misc]
+    """digamma(a) - digamma(b), which on a box is far smaller than either term's spread."""
+
+
 def gathered(expression: Expr, x: Expr) -> Expr:
     """With the steep factors of each product under one `Exponential`."""
 
@@ -49,6 +54,8 @@ def gathered(expression: Expr, x: Expr) -> Expr:
             up, down = Exponential(part.args[0]), Exponential(-part.args[0])
             top = up + down if isinstance(part, sympy.cosh) else up - down
             return top / (up + down if isinstance(part, sympy.tanh) else 2)
+        if part.is_Add and (square := _as_half_angle(part)) is not None:
+            return square
         if isinstance(part, sympy.erf) and len(found := signs(part.args[0])) == 1:
             return min(found) * (1 - sympy.erfc(min(found) * part.args[0]))
         logs = {f: _log_if_steep(f) for f in sympy.Mul.make_args(part) if f.has(x)}
@@ -57,6 +64,16 @@ def gathered(expression: Expr, x: Expr) -> Expr:
         return sympy.Mul(*rest, Exponential(sympy.Add(*steep.values()))) if steep else part
 
     return rewritten(expression, rule)
+
+
+def _as_half_angle(total: Expr) -> Expr | None:
+    """c + c cos(z) and c - c cos(z) as squares, which do not cancel near their zeros."""
+    for wave in total.atoms(sympy.cos):
+        level, rest = total.as_independent(wave, as_Add=True)
+        if level != 0 and rest in (level * wave, -level * wave):
+            half = sympy.cos if rest == level * wave else sympy.sin
+            return 2 * level * half(wave.args[0] / 2) ** 2
+    return None
 
 
 def _log_if_steep(factor: Expr) -> Expr | None:
@@ -73,6 +90,17 @@ def _log_if_steep(factor: Expr) -> Expr | None:
             if (is_large or exponent.free_symbols) and is_positive(base):
                 return exponent * sympy.log(base)
     return None
+
+
+def _with_gaps(slope: Expr, x: Expr) -> Expr:
+    terms = sympy.Add.make_args(slope)
+    ups = [term for term in terms if isinstance(term, sympy.polygamma) and term.args[0] == 0]
+    downs = [-term for term in terms if isinstance(-term, sympy.polygamma) and (-term).args[0] == 0]
+    for up, down in product(ups, downs):
+        a, b = up.args[1], down.args[1]
+        if not (a - b).has(x):
+            return slope - up + down + DigammaGap(a, b, a - b)
+    return slope
 
 
 class Scaled(NamedTuple):
@@ -100,7 +128,7 @@ class Boxes:
         def centred(part: Expr) -> Expr:
             if isinstance(part, Exponential):
                 (g,) = part.args
-                slope = centred(g.diff(x)) * speed
+                slope = centred(_with_gaps(g.diff(x), x)) * speed
                 return Centred(centred(g), g.xreplace({x: centre}), slope, offset)
             return part.func(*map(centred, part.args)) if part.has(Exponential) else part
 
@@ -205,6 +233,16 @@ def _polygamma(order: acb, z: Box) -> acb:
     return _where(_in_right_half, function)(z)
 
 
+def _digamma_gap(a: Box, b: Box, gap: acb) -> acb:
+    """By the mean value theorem, as trigamma(z) is within 1/Re(z)^2 of 1/z; or else directly."""
+    direct, z = _polygamma(_ZERO, a) - _polygamma(_ZERO, b), _plain(a).union(_plain(b))
+    if not _in_right_half(z):
+        return direct
+    error = arb(0, 1) / z.real.lower() ** 2
+    by_mean_value = gap * (1 / z + acb(error, error))
+    return by_mean_value if by_mean_value.rad() < direct.rad() else direct
+
+
 def _floor(z: Box) -> acb:
     whole = _plain(z).real.floor()
     return acb(whole) if whole.is_exact() else _NAN
@@ -226,6 +264,7 @@ _BOXES: Functions = {
     "polygamma": _polygamma,
     "Exponential": _where(acb.is_finite, acb.exp),
     "Centred": _centred,
+    "DigammaGap": _digamma_gap,
     "Add": _add,
     "Mul": _multiply,
     "Pow": _raised(lambda z, e: (z.log(analytic=True) * e).exp()),

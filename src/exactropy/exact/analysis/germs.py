@@ -10,14 +10,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from exactropy.exact.analysis.programs import Functions, Program, conditions
 
 #: From here on, ln(u) exceeds 1 and ln(u)/u falls.
 EARLIEST_START = 4
-#: A start so late that only the leading terms count.
-FAR = 2**24
 
 _MOST_TERMS = 10
 _LARGEST_POWER_MULTIPLIED = 4
@@ -184,7 +182,13 @@ class Germs(Growth):
         return tuple(terms) if len(terms) <= _MOST_TERMS else (self.collapsed(tuple(terms)),)
 
     def multiply(self, *germs: Germ) -> Germ:
-        return reduce(lambda f, g: self.add(self.product(a, b) for a in f for b in g), germs)
+        return reduce(self._times, germs)
+
+    def _times(self, f: Germ, g: Germ) -> Germ:
+        """Two terms with the same inexact exponent could not be compared later, so they merge now."""
+        if any(germ and all(term.exponent for term in germ) for germ in (f, g)):
+            f, g = (self.collapsed(f),), (self.collapsed(g),)
+        return self.add(self.product(a, b) for a in f for b in g)
 
     def _factored(self, germ: Germ) -> tuple[Term, Germ, arb]:
         """`germ` as lead * (1 + small), with a ball for the values between 1 and 1 + small."""
@@ -297,6 +301,11 @@ def _scaled(germ: Germ, factor: arb) -> Germ:
 
 def _is_known(germ: Germ) -> bool:
     return all(term.coefficient.is_finite() for term in germ)
+
+
+def late_start() -> arb:
+    """A start so late that only the leading terms count."""
+    return arb(2) ** (ctx.prec // 2)
 
 
 def at_end(

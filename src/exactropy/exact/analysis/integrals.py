@@ -107,7 +107,7 @@ def written_series(function: Callable[[Value], Value], low: Value, high: Value) 
     with suppress(Undecided):
         return total_of([(function, low, high)], is_sum=True)
     k = variable_between("k", low.to_sympy(), high.to_sympy(), integer=True)
-    term = with_plain_exponentials(function(Value(k)).to_sympy())
+    term = with_plain_exponentials(function(Value(k)).form.to_sympy())
     constant, term = term.as_independent(k, as_Add=False)
     return Value(constant * sympy.Sum(term, (k, low.to_sympy(), high.to_sympy())))
 

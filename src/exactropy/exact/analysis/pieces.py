@@ -13,7 +13,7 @@ from exactropy.exact.analysis.boxes import LARGEST_PLAIN_POWER
 from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.parameters import bound_variable, interval_of
 from exactropy.exact.signs import is_positive, signs
-from exactropy.exact.simplification import decided, substituted
+from exactropy.exact.simplification import decided, exponential, substituted
 
 _LARGEST_DEGREE = 12
 
@@ -81,22 +81,45 @@ def is_singular(part: Piece, end: Expr) -> bool:
 
 
 def real_roots(expression: Expr, x: Expr) -> Iterator[Expr]:
-    """Those real zeros that come from polynomial factors, or from ln(x) and e^x taken alone."""
+    """Those real zeros that come from polynomial factors, from logarithms, or from one e^x."""
     for factor in sympy.Mul.make_args(expression):
         base = factor.base if factor.is_Pow else factor
         if not base.has(x) or 0 not in signs(base):
             continue
         inner = [f for f in base.atoms(sympy.log, sympy.exp) if f.has(x)]
-        if len(inner) == 1:
+        if len(inner) > 1 and is_small(base):
+            yield from _roots_of_logs(base, inner, x)
+        elif len(inner) == 1:
             y = sympy.Dummy(real=True)
             levels = _polynomial_roots(base.xreplace({inner[0]: y}), y)
             for level in (level for level in levels if not level.has(x)):
                 if isinstance(inner[0], sympy.log):
-                    yield from real_roots(inner[0].args[0] - sympy.exp(level), x)
+                    yield from real_roots(
+                        inner[0].args[0] - exponential(sympy.expand_mul(level)), x
+                    )
                 elif is_positive(level):
                     yield from real_roots(inner[0].args[0] - sympy.log(level), x)
         elif is_small(base):
             yield from _polynomial_roots(base.as_numer_denom()[0], x)
+
+
+def _roots_of_logs(expression: Expr, logs: list[Expr], x: Expr) -> Iterator[Expr]:
+    """A sum of small multiples of logarithms is constant where their product of powers is."""
+    masks = {log: sympy.Dummy() for log in sorted(logs, key=sympy.default_sort_key)}
+    linear = expression.xreplace(masks)
+    weights = [linear.diff(mask) for mask in masks.values()]
+    if (
+        not all(isinstance(log, sympy.log) for log in logs)
+        or linear.has(x)
+        or 0 in signs(weights[0])
+    ):
+        return
+    powers = [sympy.cancel(weight / weights[0]) for weight in weights]
+    if all(n.is_Integer and abs(n) <= _LARGEST_DEGREE for n in powers):
+        level = -linear.xreplace(dict.fromkeys(masks.values(), sympy.S.Zero)) / weights[0]
+        product = sympy.Mul(*(log.args[0] ** n for log, n in zip(masks, powers, strict=True)))
+        if not level.has(x) and product.is_rational_function(x):
+            yield from real_roots(product - exponential(sympy.expand_mul(level)), x)
 
 
 def _polynomial_roots(expression: Expr, x: Expr) -> list[Expr]:

@@ -11,12 +11,13 @@ from sympy import Expr
 from exactropy.errors import InputError, Undecided, Undefined
 from exactropy.exact.analysis.integrals import series
 from exactropy.exact.analysis.pieces import hazards, kinks
-from exactropy.exact.calculus.limits import SECONDS, is_regular, limit
-from exactropy.exact.held import HeldPower
+from exactropy.exact.calculus.limits import SECONDS, is_near, is_regular, limit
+from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.opaque import expression_of
-from exactropy.exact.parameters import innermost_first, interval_of
+from exactropy.exact.parameters import innermost_first, interval_of, sample
 from exactropy.exact.signs import NEGATIVE, NONPOSITIVE, ZERO, signs
 from exactropy.exact.simplification import (
+    collected,
     decided,
     length,
     rewritten,
@@ -49,7 +50,8 @@ def _derivative(formula: Expr, x: Expr) -> Expr:
     ):
         raise Undecided("no formula is known for the derivative of this")
     smooth = rewritten(decided(formula), _with_kinks_marked)
-    forms = (rewritten(f.diff(x), _unmarked) for f in dict.fromkeys([split_logs(smooth), smooth]))
+    plain = collected(split_logs(smooth)) if is_small(smooth) else smooth
+    forms = (rewritten(f.diff(x), _unmarked) for f in dict.fromkeys([plain, smooth]))
     return min(map(simplified, forms), key=length)
 
 
@@ -134,7 +136,9 @@ def derivative_at(formula: Expr, variables: Sequence[Expr], point: Point) -> Val
     try:
         return limit((along - expression_of(here.form)) / (x - point[x]), x, point[x])
     except Undefined as error:
-        raise Undefined(f"there is no derivative here; of the slope, {error.cause}") from None
+        raise Undefined(
+            "there is no derivative at this point: the slopes on its two sides differ"
+        ) from error
 
 
 def expansion(formula: Expr, x: Expr, point: Expr, order: int) -> list[tuple[Expr, Expr]]:
@@ -152,8 +156,13 @@ def expansion(formula: Expr, x: Expr, point: Expr, order: int) -> list[tuple[Exp
     outwards, inwards = (
         (way / y, way / x) if point.is_infinite else (point + way * y, way * (x - point))
     )
-    found = bounded(_series, substituted(formula, {x: outwards}), y, order, seconds=SECONDS)
-    return [(simplified(substituted(w, {y: inwards})), inwards**n) for w, n in found]
+    formula = substituted(formula, {x: outwards})
+    found = bounded(_series, formula, y, order, seconds=SECONDS)
+    remainder = (formula - sympy.Add(*(w * y**n for w, n in found))) * y ** (sympy.S(1) / 4 - order)
+    if not is_near(substituted(remainder, sample(formula.free_symbols - {y})), y, -1, sympy.S.Zero):
+        raise Undecided("the expansion that algebra gave could not be confirmed")
+    logs = {sympy.log(y): -sympy.log(1 / inwards) if point.is_infinite else sympy.log(inwards)}
+    return [(simplified(substituted(w, logs)), inwards**n) for w, n in found]
 
 
 def _series(formula: Expr, y: Expr, order: int) -> list[tuple[Expr, Expr]]:

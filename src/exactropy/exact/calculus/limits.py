@@ -28,6 +28,8 @@ from exactropy.exact.worker import bounded
 SECONDS = 10
 
 _SAMPLES = 3
+_MOST_DERIVATIVES = 6
+_NEAR_BITS = 1000
 _JUMPING = (
     sympy.floor,
     sympy.ceiling,
@@ -48,6 +50,8 @@ def limit(formula: Expr, x: Expr, point: Expr, side: int = 0) -> Value:
         raise InputError(f"{x} cannot tend to {point}, which is outside its range")
     if point.is_finite and is_regular(formula, x, point):
         return Value(simplified(substituted(formula, {x: point})))
+    if point.is_finite and (quotient := _by_derivatives(formula, x, point)) is not None:
+        return Value(simplified(quotient))
     first, *others = (_one_sided(part, way) for part, way in _approaches(formula, x, point, side))
     for other in others:
         if first != other:
@@ -63,6 +67,23 @@ def is_regular(formula: Expr, x: Expr, point: Expr) -> bool:
     return not formula.has(sympy.floor, sympy.ceiling, sympy.Sum) and not any(
         0 in signs(substituted(suspect, {x: point})) for suspect in suspects
     )
+
+
+def _by_derivatives(formula: Expr, x: Expr, point: Expr) -> Expr | None:
+    """L'Hôpital's rule, for a quotient of two analytic functions that has a finite limit."""
+    if not is_small(formula):
+        return None
+    top, bottom = formula.as_numer_denom()
+    if not (is_regular(top, x, point) and is_regular(bottom, x, point)):
+        return None
+    for _ in range(_MOST_DERIVATIVES):
+        above, below = (simplified(substituted(part, {x: point})) for part in (top, bottom))
+        if 0 not in signs(below):
+            return above / below
+        if above != 0 or below != 0 or not is_small(top / bottom):
+            break
+        top, bottom = top.diff(x), bottom.diff(x)
+    return None
 
 
 def _approaches(formula: Expr, x: Expr, point: Expr, side: int) -> list[tuple[Piece, int]]:
@@ -109,7 +130,7 @@ def _by_germs(formula: Expr, y: Expr, way: int) -> tuple[Expr | None, arb]:
     """The limit if it is provably 0 or infinite; and a ball that holds every value far out."""
     with precision(256), suppress(ExactropyError):
         program = Program([gathered(split_logs(formula), y) / y], [y])
-        growth, (term,) = germs.at_end(program, way, arb(1), arb(germs.FAR), [])
+        growth, (term,) = germs.at_end(program, way, arb(1), germs.late_start(), [])
         if term.coefficient.is_finite() and growth.vanishes(term):
             return sympy.S.Zero, arb(0)
         if term.coefficient != 0 and growth.vanishes(term.scale.raised(-1)):
@@ -120,13 +141,26 @@ def _by_germs(formula: Expr, y: Expr, way: int) -> tuple[Expr | None, arb]:
 
 def _require_agreement(formula: Expr, y: Expr, way: int, found: Expr) -> None:
     plain, values = _by_germs(formula, y, way)
-    with precision(256):
-        if plain is not None:
-            agrees = Value(plain).compare(Value(found)) == 0
-        else:
-            agrees = not values.is_finite() or (found.is_finite and values.overlaps(enclose(found)))
+    if plain is not None:
+        agrees = Value(plain).compare(Value(found)) == 0
+    elif values.is_finite() and values.rad() < 2**-8:
+        with precision(256):
+            agrees = found.is_finite and values.overlaps(enclose(found))
+    else:
+        agrees = is_near(formula, y, way, found)
     if not agrees:
-        raise Undecided("the limit that algebra gave is at odds with the formula's enclosures")
+        raise Undecided("the limit that algebra gave could not be confirmed")
+
+
+def is_near(formula: Expr, y: Expr, way: int, limit: Expr) -> bool:
+    """A test against slips of algebra: whether far along the way the formula is close to `limit`."""
+    with precision(_NEAR_BITS * 32):
+        (value,) = Program([gathered(split_logs(formula), y)], [y]).real(
+            arb(2) ** (way * _NEAR_BITS)
+        )
+        if limit.is_infinite:
+            return bool(value * (1 if limit == oo else -1) > 4)
+        return bool(abs(value - enclose(limit)) < (1 + abs(enclose(limit))) / 64)
 
 
 def _exceptional_values(formula: Expr, y: Expr) -> Iterator[tuple[Expr, Expr]]:
