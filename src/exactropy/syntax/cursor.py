@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from exactropy.errors import ParseError, Span
-from exactropy.syntax.tokens import CLOSING, OPENING, Token
+from exactropy.syntax.tokens import CLOSE_GROUP, CLOSING, OPENING, Token
 from exactropy.syntax.tree import Node
 
 N = TypeVar("N", bound=Node)
@@ -47,7 +47,7 @@ class Cursor:
     def close(self, opening: Token, *symbols: str) -> str:
         if closing := self.accept(*symbols):
             return closing.text
-        if self.token.kind == "end":
+        if self.token.kind == "end" or self.symbol == CLOSE_GROUP:
             raise ParseError(
                 f"this {opening.span.text} is never closed", opening.span, f"Add {symbols[0]}"
             )

@@ -178,17 +178,18 @@ class _Assembly:
         self._place = snippet.end
 
     def _table(self, grid: Grid) -> None:
-        """The table, and then as a sentence each of its rows that makes a claim."""
+        """Each row that makes a claim is a sentence; the table is kept if it has others."""
         self.end_sentence()
         if self._skipping:
             self._skipping = False
             return
-        self.blocks.append(read_table(grid))
-        for row in grid.rows:
-            parts = [part for cell in row for part in (*cell, "; ")]
-            if any(isinstance(part, Snippet) and _makes_claim(part) for part in parts):
-                self._paragraph(Paragraph(grid.place, parts))
-                self.end_sentence()
+        rows = [[part for cell in row for part in (*cell, "; ")] for row in grid.rows]
+        claims = [row for row in rows if any(map(_makes_claim, row))]
+        if not claims or len(claims) < len(rows) - 1:
+            self.blocks.append(read_table(grid))
+        for row in claims:
+            self._paragraph(Paragraph(grid.place, row))
+            self.end_sentence()
 
     def _directive(self, directive: Directive) -> None:
         verb, _, statement = " ".join(directive.text.split()).partition(" ")
@@ -214,9 +215,9 @@ def _without_skipped_lines(parts: list[Part]) -> list[Part]:
     return kept
 
 
-def _makes_claim(cell: Snippet) -> bool:
+def _makes_claim(cell: Part) -> bool:
     """Whether a cell says more than a header such as `X = 0` does."""
-    return any(
+    return isinstance(cell, Snippet) and any(
         len(chain.links) > 1 or (chain.links and not isinstance(chain.sides[0].tree, _HEADERS))
         for chain in read_chains(cell)
     )

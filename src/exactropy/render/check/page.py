@@ -16,10 +16,11 @@ from exactropy.checking.verdicts import Finding
 from exactropy.render.check.mathml import mathml
 from exactropy.render.check.steps import PROBLEMS, counts, details, findings_of, latex_sign
 from exactropy.syntax.print_latex import to_latex
-from exactropy.syntax.tree import Text
+from exactropy.syntax.tree import Add, Text
 
 _MARKS = {"proved": "✓", "refuted": "✗", "suspect": "!", "tested": "~", "unknown": "?"}
 _UNIT_SHOWN = re.compile(rf"^ *(?:{UNIT})(?![A-Za-z])")  # by the formula before it
+_LONGEST_LEFT = 50  # in characters of LaTeX; a longer first side has a row of its own
 _LEADS = {"=>": "⇒", "<=>": "⇔"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -135,10 +136,11 @@ class _Article:
         rows = []
         for chain in formula.chains:
             left = _lead(chain) + _side(chain.sides[0], displayed=True)
-            if not chain.links:
+            if not chain.links or len(chain.sides[0].text) > _LONGEST_LEFT:
                 rows.append(
                     f'<div class="row"><span></span><span class="whole">{left}</span></div>'
                 )
+                left = ""
             for link in chain.links:
                 conditions = self._conditions(chain) if link is chain.links[-1] else ""
                 rows.append(self._row(link, left, conditions))
@@ -159,7 +161,11 @@ class _Article:
         return f'<div class="row {finding.verdict}" id="{anchor}">{cells}{badge}</div>{note}'
 
     def _step(self, link: Link, *, displayed: bool) -> str:
-        return mathml(f"{{}} {latex_sign(link.sign)} {{}}") + _side(link.right, displayed=displayed)
+        return (
+            mathml(f"{{}} {latex_sign(link.sign)} {{}}")
+            + "\u2060"
+            + _side(link.right, displayed=displayed)
+        )
 
     def _link(self, link: Link) -> str:
         return _side(link.left) + self._step(link, displayed=False)
@@ -187,8 +193,14 @@ def _lead(chain: Chain) -> str:
 def _side(side: Side, *, displayed: bool = False) -> str:
     """A side as it was read, which shows the author what was checked; else as it was written."""
     unit = f" {side.unit}" if side.unit else ""
-    latex = to_latex(side.tree) if len(side.readings) == 1 and side.tree else side.text
-    return (mathml(latex, displayed=displayed) if latex else "") + unit
+    tree = side.tree if len(side.readings) == 1 else None
+    first, *rest = (
+        to_latex.signed_terms(tree)
+        if isinstance(tree, Add)
+        else [to_latex(tree) if tree else side.text]
+    )
+    terms = [first, *(f"{{}} {term}" for term in rest)] if first else []
+    return "<wbr>".join(mathml(term, displayed=displayed) for term in terms) + unit
 
 
 def _cell(cell: Side) -> str:
