@@ -54,6 +54,7 @@ _STOP = re.compile(
     + r"\.(?=[)\"”]*(?:\s+(?![a-z\s])|$)))[)）\"”]*\s*"
 )
 _ENDS_IN_STOP = re.compile(r"(?<!\.)(?<!\\right)[.。](?:\s|[}&]|\\\\|\\\w+\*?(?:\{[^{}]*\})?)*$")
+_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
 _HEADERS = (Name, Subscript, type(None))
 _GOES_ON = re.compile(r"\s*(?:[a-z,，;；]|Where|其中|式中|这里|此处|成立|时)")
 
@@ -128,6 +129,8 @@ class _Assembly:
             self._directive(part)
         elif isinstance(part, Gap):
             self.blocks.append(part)
+        elif _REFERENCE.fullmatch(part.text):
+            self._words("(ref)")
         elif grid := array_table(part):
             self._table(grid)
         else:

@@ -20,7 +20,7 @@ from exactropy.syntax.tree import Add, Text
 
 _MARKS = {"proved": "✓", "refuted": "✗", "suspect": "!", "tested": "~", "unknown": "?"}
 _UNIT_SHOWN = re.compile(rf"^ *(?:{UNIT})(?![A-Za-z])")  # by the formula before it
-_LONGEST_LEFT = 50  # in characters of LaTeX; a longer first side has a row of its own
+_LONGEST_LEFT = 50  # in characters of LaTeX; two longer sides do not share a row
 _LEADS = {"=>": "⇒", "<=>": "⇔"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -64,9 +64,9 @@ def html_report(results: Sequence[Checked]) -> str:
 class _Article:
     def __init__(self, checked: Checked, anchors: dict[int, str]) -> None:
         self._checked, self._anchors = checked, anchors
-        self._unplaced: dict[Link, list[Finding]] = defaultdict(list)
+        self._unplaced: dict[tuple[object, ...], list[Finding]] = defaultdict(list)
         for finding in reversed(checked.findings):
-            self._unplaced[finding.link].append(finding)
+            self._unplaced[_key(finding.link)].append(finding)
         self._notes: list[str] = []
 
     def html(self) -> str:
@@ -116,7 +116,7 @@ class _Article:
         return notes
 
     def _finding(self, link: Link) -> Finding | None:
-        found = self._unplaced.get(link)
+        found = self._unplaced.get(_key(link))
         return found.pop() if found else None
 
     def _inline(self, chain: Chain) -> str:
@@ -136,7 +136,7 @@ class _Article:
         rows = []
         for chain in formula.chains:
             left = _lead(chain) + _side(chain.sides[0], displayed=True)
-            if not chain.links or len(chain.sides[0].text) > _LONGEST_LEFT:
+            if not chain.links or all(len(s.text) > _LONGEST_LEFT for s in chain.sides[:2]):
                 rows.append(
                     f'<div class="row"><span></span><span class="whole">{left}</span></div>'
                 )
@@ -179,6 +179,11 @@ class _Article:
 
     def _note(self, finding: Finding) -> str:
         return f'<div class="note {finding.verdict}">{_explanation(finding)}</div>'
+
+
+def _key(link: Link) -> tuple[object, ...]:
+    """What tells a step of the document, whatever trees the checker settled on for it."""
+    return link.place, link.left.text, link.sign, link.right.text
 
 
 def _line(place: Place) -> str:
