@@ -44,12 +44,13 @@ class Capacity(Result):
 
 
 class RateDistortion(Result):
-    """A point R(D), with the test channel that reaches it."""
+    """A point R(D), with the test channel that reaches it if the source is finite."""
 
     formula: Apply
 
     @property
     def reproduction(self) -> Distribution:
+        self._evaluator.distribution(self.formula.arguments[0])  # refuses a Gaussian source
         law: Distribution = self.value.optimum.certified_law()
         return law
 

@@ -29,6 +29,7 @@ def test_no_source_is_distorted_by_more_than_its_variance(level, shares):
         ("gaussian_capacity(15,1) == 2", []),
         ("gaussian_rate_distortion(16,1) == 2", []),
         ("gaussian_rate_distortion(1,0) == oo", []),
+        ("rate_distortion(Normal(3,4),1) == 2", []),
         ("gaussian_capacity(S,N) == log(1 + S/N)/2", ["S>0", "N>0"]),
         ("gaussian_rate_distortion(v,D) == log(v/D)/2", ["v>0", "0<D<v"]),
     ],

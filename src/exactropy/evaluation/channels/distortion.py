@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from exactropy.distributions.channel import table_of
+from exactropy.distributions.families.continuous import Normal
 from exactropy.distributions.finite import outcome_tree, shown
 from exactropy.errors import located
 from exactropy.evaluation.channels.arguments import as_array, for_each, one_of
+from exactropy.evaluation.channels.gaussian import gaussian_rate_distortion
 from exactropy.evaluation.channels.writing import (
     Solved,
     brief,
@@ -129,6 +131,11 @@ def fidelity_of(evaluator: Evaluator, data: Sequence[Node]) -> Fidelity:
 
 
 def rate_distortion(evaluator: Evaluator, node: Apply) -> Explained:
+    """A normal source, which has no matrix, is under squared error."""
+    source, *rest = node.arguments
+    if len(rest) == 1 and isinstance(law := evaluator.law(source), Normal):
+        arguments = (shown(law.variance), *rest)
+        return gaussian_rate_distortion(evaluator, replace(node, arguments=arguments))
     solution = _Solution.of(evaluator, node)
     value = Solved(evaluator.base.of_nats(solution.optimum.nats), solution.optimum)
     return Explained(value, solution.working, is_information=True)
