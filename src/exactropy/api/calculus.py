@@ -175,7 +175,7 @@ def substitute(formula: Any, /, **values: ValueLike) -> Result | Listing:
 def argmin(
     formula: Any, variable: Variable, *, given: Iterable[Given] = (), base: BaseLike = 2
 ) -> Result | Listing:
-    """The point of the variable's range at which `formula` is least; a list if there are several."""
+    """The point of the variable's range where `formula` is least; a list if there are several."""
     result: Result | Listing = _builtin("argmin", given, base, formula, variable)
     return result
 
@@ -190,7 +190,7 @@ def argmax(
 def is_convex(
     formula: Any, *variables: Variable, given: Iterable[Given] = (), base: BaseLike = 2
 ) -> bool:
-    """True on the whole range and for all other parameters; False at some point; else `Undecided`."""
+    """True if so on the whole range, whatever the other parameters; False if not somewhere."""
     return bool(_builtin("convex", given, base, formula, *variables).value)
 
 

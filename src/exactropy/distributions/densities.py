@@ -122,6 +122,10 @@ class Density(Univariate):
     def _on(self, part: Piece, x: Value) -> Value:
         return Value(substituted(part.formulas[0], {part.x: expression_of(x.form)})) / self.whole
 
+    @property
+    def may_shrink(self) -> bool:
+        return any(f.free_symbols - {x} and 0 in signs(f) for (f,), x in self.pieces)
+
     def numbers(self) -> list[Value]:
         return [self.formula, *self.ends]
 

@@ -50,8 +50,13 @@ class Univariate(Law):
     def support(self) -> tuple[Value, Value]:
         return self.parts[0].low, self.parts[-1].high
 
+    @property
+    def may_shrink(self) -> bool:
+        """Whether some value of a parameter may take away part of the support."""
+        return False
+
     def density(self, x: ValueLike) -> Value:
-        """The density or mass at `x`. At a jump, it is the limit from the right if that is not 0."""
+        """The density or mass at `x`. Where two formulas meet, the one on the right applies."""
         x = Value(x)
         if x.is_symbolic:
             from exactropy.exact.conditions import piecewise, within
@@ -78,7 +83,7 @@ class Univariate(Law):
 
     @property
     def size(self) -> int | None:
-        """The number of integers from the least outcome to the greatest, if that is a known number."""
+        """How many integers lie from the least outcome to the greatest, if that is a number."""
         span = (self.support[1] - self.support[0]).rational if self.is_discrete else None
         return None if span is None or self.support[0].is_symbolic else int(span.p) + 1
 
@@ -100,7 +105,7 @@ def require_one_kind(laws: Sequence[Univariate]) -> None:
 
 
 def cells(laws: Sequence[Univariate]) -> Iterator[tuple[Value, Value, list[Formula | None]]]:
-    """The ranges on which each law is one formula or else None, leaving out those that none allows."""
+    """The ranges on which each law is one formula or None, but for those that no law allows."""
     require_one_kind(laws)
     past = int(laws[0].is_discrete)
     if all(law is laws[0] for law in laws):
@@ -162,6 +167,10 @@ class Atoms(Univariate):
     def tree(self) -> Node:
         return self.table.tree()
 
+    @property
+    def may_shrink(self) -> bool:
+        return any(mass.compare(0) is None for mass in self.table)
+
 
 class Mixture(Univariate):
     def __init__(self, components: Sequence[Univariate], shares: Distribution) -> None:
@@ -180,6 +189,11 @@ class Mixture(Univariate):
             return lambda x: total(w * f(x) for w, f in zip(shares, densities, strict=True) if f)
 
         return [Part(low, high, mixed(densities)) for low, high, densities in cells(laws)]
+
+    @property
+    def may_shrink(self) -> bool:
+        is_doubtful = any(share.compare(0) is None for share in self.shares)
+        return is_doubtful or any(law.may_shrink for law in self.components)
 
     def numbers(self) -> list[Value]:
         return [*self.shares, *(number for law in self.components for number in law.numbers())]
@@ -207,6 +221,10 @@ class Affine(Univariate):
             )
 
         return [mapped(part) for part in self.law.parts][::way]
+
+    @property
+    def may_shrink(self) -> bool:
+        return self.law.may_shrink
 
     def numbers(self) -> list[Value]:
         return [*self.law.numbers(), self.scale, self.shift]

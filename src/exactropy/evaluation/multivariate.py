@@ -29,7 +29,7 @@ _MOST_FACTORS = 8
 
 
 def is_formula_in_a_distribution(evaluator: Evaluator, node: Node) -> bool:
-    """Whether `node` does arithmetic on one distribution, as `X^2` does, so treating it as random."""
+    """Whether `node` does arithmetic on one distribution, as `X^2` does, as if it were random."""
     if not isinstance(node, tree.Add | tree.Mul | tree.Div | tree.Power | tree.Neg):
         return False
     parts = set(node.walk())

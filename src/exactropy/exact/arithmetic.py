@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 
 from exactropy.errors import ExactropyError, Indeterminate, InputError, Undefined, UnknownName
 from exactropy.exact.base import BITS, Base
@@ -131,6 +132,8 @@ class Arithmetic:
         raise InputError(f"{to_text(node)} is not a condition", node.span, "Write one like x <= 2.")
 
     def relates(self, left: Node, sign: str, right: Node) -> bool:
+        if sign == "≈":
+            return abs(self.value(left) - self.value(right)) <= _half_of_last_place(left, right)
         if sign not in COMPARISONS:
             raise InputError(f"the sign {sign} does not compare numbers", left.span)
         return bool(COMPARISONS[sign](self.value(left), self.value(right)))
@@ -165,6 +168,16 @@ class Arithmetic:
         if not 0 <= k < len(roots):
             raise Undefined(f"this polynomial has {len(roots)} real roots, numbered from 0")
         return Value(roots[k])
+
+
+def _half_of_last_place(left: Node, right: Node) -> Value:
+    """How far a number may be from the decimal that it is said to round to."""
+    for side in (right, left):
+        while isinstance(side, tree.Neg | tree.Quantity):
+            (side,) = side.children()
+        if isinstance(side, tree.Number):
+            return Value(10) ** int(Decimal(side.text).as_tuple().exponent) / 2
+    raise InputError("≈ needs a decimal on one side", left.span, "Write Hb(0.11) ≈ 0.50.")
 
 
 def arguments_of(node: tree.Apply, count: int | None) -> tuple[Node, ...]:

@@ -27,7 +27,7 @@ def within(x: Value, low: Value, high: Value) -> Boolean:
 
 
 def piecewise(cases: Sequence[tuple[Value, Boolean]], otherwise: Value | None = None) -> Value:
-    """The first value whose condition holds. With no `otherwise` it is undefined where none does."""
+    """The first value whose condition holds; where none does, `otherwise` or else undefined."""
     rest = [] if otherwise is None else [(otherwise, sympy.true)]
     pairs = [
         (expression_of(value.form), test)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 
 import sympy
 from sympy import Expr
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 _LARGEST_ROOT = 24
 _LARGEST_POWER = 10_000
 _LARGEST_RADICAND_BITS = 8_000
 _LARGEST_POWER_EXPANDED = 16
 _MOST_OPERATIONS_EXPANDED = 150
+_MOST_TERMS_EXPANDED = 5_000
 
 
 class HeldPower(sympy.Function):  # type: ignore[misc]
@@ -76,6 +79,8 @@ def released(expression: Expr) -> Expr:
         return expression
     if isinstance(expression, HeldPower) and expression.args[0] is sympy.E:
         return sympy.exp(released(expression.args[1]), evaluate=False)
+    if isinstance(expression, ExprCondPair):
+        return ExprCondPair(*map(released, expression.args))
     function = sympy.Pow if isinstance(expression, HeldPower) else expression.func
     return function(*map(released, expression.args), evaluate=False)
 
@@ -86,7 +91,37 @@ def is_small(expression: Expr) -> bool:
     numbers = (term.as_coeff_Mul()[0] for e in exponents for term in sympy.Add.make_args(e))
     if any(max(abs(n.p), n.q) > _LARGEST_POWER_EXPANDED for n in numbers if n.is_Rational):
         return False
-    return bool(expression.count_ops() < _MOST_OPERATIONS_EXPANDED)
+    is_short = expression.count_ops() < _MOST_OPERATIONS_EXPANDED
+    return bool(is_short and max(_terms_expanded(expression)) <= _MOST_TERMS_EXPANDED)
+
+
+def _terms_expanded(expression: Expr) -> tuple[int, int]:
+    """At most how many terms the numerator and the denominator have, multiplied out."""
+    if expression.is_Pow and expression.exp.is_Integer:
+        n = abs(int(expression.exp))
+        top, bottom = (math.comb(terms + n - 1, n) for terms in _terms_expanded(expression.base))
+        return (top, bottom) if expression.exp > 0 else (bottom, top)
+    parts = [_terms_expanded(part) for part in expression.args]
+    if expression.is_Mul:
+        return math.prod(top for top, _ in parts), math.prod(bottom for _, bottom in parts)
+    if expression.is_Add:
+        shared = {
+            sympy.denom(term): bottom
+            for term, (_, bottom) in zip(expression.args, parts, strict=True)
+        }
+        common = math.prod(shared.values())
+        return sum(top * max(1, common // bottom) for top, bottom in parts), common
+    return 1, 1 if all(
+        max(part) <= _MOST_TERMS_EXPANDED for part in parts
+    ) else _MOST_TERMS_EXPANDED + 1
+
+
+def factored(expression: Expr) -> Expr:
+    """Factored as a quotient of polynomials in its symbols and in the values of its functions."""
+    powers = {power for power in expression.atoms(sympy.Pow) if not power.exp.is_Integer}
+    masks = {part: sympy.Dummy() for part in powers | expression.atoms(sympy.Function)}
+    found = sympy.factor(expression.xreplace(masks))
+    return found.xreplace({mask: part for part, mask in masks.items()})
 
 
 def _is_stiff(base: Expr, exponent: Expr) -> bool:

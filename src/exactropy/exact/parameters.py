@@ -40,6 +40,8 @@ class Parameter(sympy.Symbol):  # type: ignore[misc]
     ) -> Any:
         low, high, has_low, has_high = Interval(*interval)
         within = Interval(sympy.S(low), sympy.S(high), has_low, has_high)
+        if integer and all(end.is_number or end.is_integer for end in within[:2]):
+            low, high, has_low, has_high = within = _of_integers(within)
         facts = {
             "real": True,
             "integer": integer,
@@ -63,6 +65,14 @@ class Parameter(sympy.Symbol):  # type: ignore[misc]
 def bound_variable(name: str, interval: Iterable[Any] = (), integer: bool = False) -> Expr:
     """A parameter that differs from every other, whatever its name and range."""
     return Parameter(name, interval, integer, mark=sympy.Dummy().dummy_index)
+
+
+def _of_integers(interval: Interval) -> Interval:
+    """From the least integer of `interval` to the greatest."""
+    low, high, has_low, has_high = interval
+    first = sympy.ceiling(low) if has_low else sympy.floor(low) + 1
+    last = sympy.floor(high) if has_high else sympy.ceiling(high) - 1
+    return Interval(first, last, not low.is_infinite, not high.is_infinite)
 
 
 def _is_above_zero(end: Expr, is_closed: bool) -> bool:

@@ -13,7 +13,7 @@ from sympy import Expr, oo
 
 from exactropy.errors import ExactropyError, Undecided
 from exactropy.exact import certify
-from exactropy.exact.held import HeldPower, is_small
+from exactropy.exact.held import HeldPower, factored, is_small
 from exactropy.exact.parameters import Interval, bound_variable, innermost_first, interval_of
 
 Signs = frozenset[int]
@@ -134,10 +134,8 @@ def _of_power(base: Expr, exponent: Expr) -> Signs:
 
 
 def _by_factors(expression: Expr) -> Signs:
-    factored = sympy.factor(expression)
-    if not factored.is_Add:
-        return _by_structure(factored) if factored.free_symbols else _of_number(factored)
-    return of_sum(map(signs, factored.args))
+    product = factored(expression)
+    return _by_structure(product) if product.free_symbols else _of_number(product)
 
 
 def _as_polynomial(expression: Expr) -> Signs:

@@ -9,7 +9,7 @@ from itertools import combinations
 import sympy
 from sympy import Expr
 
-from exactropy.exact.held import MAY_BE_HELD, HeldPower, build, is_small
+from exactropy.exact.held import MAY_BE_HELD, HeldPower, build, factored, is_small
 from exactropy.exact.signs import NONNEGATIVE, NONPOSITIVE, is_nonnegative, is_positive, signs
 
 _SIGNS_OF = {">": {1}, ">=": {0, 1}, "<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}}
@@ -90,7 +90,7 @@ def log_of(argument: Expr) -> Expr:
     """The natural logarithm, split as far as is valid wherever `argument` is positive."""
     known: list[Expr] = []
     rest: list[Expr] = []
-    for factor in sympy.Mul.make_args(_factored(argument)):
+    for factor in sympy.Mul.make_args(_as_product(argument)):
         if factor.is_Rational and factor < 0:
             rest, factor = [*rest, sympy.S.NegativeOne], -factor
         base, exponent = factor.args if isinstance(factor, HeldPower) else factor.as_base_exp()
@@ -103,7 +103,7 @@ def log_of(argument: Expr) -> Expr:
     return sympy.Add(*known, sympy.log(sympy.Mul(*rest)))
 
 
-def _factored(argument: Expr) -> Expr:
+def _as_product(argument: Expr) -> Expr:
     if not argument.is_Add or not is_small(argument):
         return argument
     return (sympy.factor if argument.is_rational_function() else sympy.factor_terms)(argument)
@@ -120,7 +120,7 @@ def _log_of_factor(factor: Expr) -> Expr:
         n, k = factor.args
         above, *below = (build("loggamma", [m + 1]) for m in (n, k, n - k))
         return above - sympy.Add(*below)
-    if factor.is_Add and not (split := _factored(factor)).is_Add:
+    if factor.is_Add and not (split := _as_product(factor)).is_Add:
         return log_of(split)
     return sympy.log(factor)
 
@@ -159,10 +159,29 @@ def simplified(expression: Expr) -> Expr:
         return expression
     unit, rest = _without_unit(decided(expression))
     split = collected(split_logs(rest))
-    forms = [oriented(rest), _factor(rest), collected(rest), split, _one_logarithm(split)]
+    forms = [
+        oriented(rest),
+        oriented(factored(rest)),
+        collected(rest),
+        split,
+        _one_logarithm(split),
+    ]
+    if any(power.exp.free_symbols for power in rest.atoms(sympy.Pow)):
+        forms.append(_with_powers_joined(rest))
     if not rest.free_symbols and not rest.has(sympy.loggamma):
         forms = [split, _one_logarithm(split)]
     return unit * min(forms, key=length)
+
+
+def _with_powers_joined(expression: Expr) -> Expr:
+    """Powers of products split, and those of one base joined, as the binomial theorem needs."""
+
+    def rule(part: Expr) -> Expr:
+        if part.is_Pow and part.exp.free_symbols and is_positive(part.base):
+            return exponential(part.exp * log_of(part.base))
+        return part
+
+    return sympy.powsimp(oriented(factored(rewritten(expression, rule))), combine="exp")
 
 
 def _without_unit(expression: Expr) -> tuple[Expr, Expr]:
@@ -172,14 +191,6 @@ def _without_unit(expression: Expr) -> tuple[Expr, Expr]:
         if log.args[0].is_Rational and all(1 / log in sympy.Mul.make_args(t) for t in terms):
             return 1 / log, sympy.Add(*(term * log for term in terms))
     return sympy.S.One, expression
-
-
-def _factor(expression: Expr) -> Expr:
-    """Factored as a quotient of polynomials in its symbols and function values."""
-    powers = {p for p in expression.atoms(sympy.Pow) if not p.exp.is_Integer}
-    masks = {part: sympy.Dummy() for part in powers | expression.atoms(sympy.Function)}
-    factored = sympy.factor(expression.xreplace(masks))
-    return oriented(factored.xreplace({mask: part for part, mask in masks.items()}))
 
 
 def collected(expression: Expr) -> Expr:
@@ -197,8 +208,8 @@ def collected(expression: Expr) -> Expr:
 
 
 def _shortest(coefficient: Expr) -> Expr:
-    factored = _factor(coefficient)
-    return min(factored, oriented(coefficient), sympy.expand_mul(factored), key=length)
+    product = oriented(factored(coefficient))
+    return min(product, oriented(coefficient), sympy.expand_mul(product), key=length)
 
 
 def _one_logarithm(expression: Expr) -> Expr:

@@ -47,11 +47,16 @@ class Symbolic(Form):
         return 0 if 0 in possible and self.equals(fmpq(0)) else None
 
 
+def with_decimals(expression: Expr) -> Expr:
+    """With each Float as the decimal that it prints."""
+    floats = expression.atoms(sympy.Float)
+    decimals = {f: Rational(from_decimal(str(f))).to_sympy() for f in floats}
+    return expression.xreplace(decimals) if decimals else expression
+
+
 def from_sympy(expression: Expr) -> Form:
-    """The plainest form of a SymPy expression. A Float in it means the decimal that it prints."""
-    if floats := expression.atoms(sympy.Float):
-        decimals = {f: Rational(from_decimal(str(f))).to_sympy() for f in floats}
-        expression = expression.xreplace(decimals)
+    """The plainest form of a SymPy expression."""
+    expression = with_decimals(expression)
     if expression.is_Rational:
         return Rational(_rational(expression))
     if expression in (sympy.oo, -sympy.oo):

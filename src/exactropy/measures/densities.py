@@ -18,7 +18,7 @@ from exactropy.distributions.univariate import (
     require_one_kind,
     total_over,
 )
-from exactropy.errors import InputError
+from exactropy.errors import InputError, Undecided
 from exactropy.exact.functions import ln, power
 from exactropy.exact.value import INFINITY, ONE, ZERO, Value, total
 
@@ -60,6 +60,7 @@ def expected_logs(under: Law, *logged: Law) -> Value:
     if len(families) < len(laws):
         return _integrated(everything)
     if not all(family is under or family.covers(under) for family in families):
+        _require_whole_support(under)
         return INFINITY if len(laws) == 2 else -INFINITY
     first, *rest = (family.log_density for family in families)
     return mean_of(first.minus(*rest) if rest else first, under)
@@ -80,7 +81,7 @@ def mean_of(combination: Combination, law: Law) -> Value:
 
 
 def _as_series(combination: Combination, law: Univariate, means: Sequence[Value | None]) -> Value:
-    """The part with no closed form, written as a sum: the named families all have E[ln X!] finite."""
+    """The part with no closed form, as a sum. It converges, since these tails are geometric."""
     from exactropy.exact.analysis.integrals import written_series
 
     terms = (term for term, mean in zip(combination.terms, means, strict=True) if mean is None)
@@ -94,9 +95,10 @@ def known_means(combination: Combination, law: Law) -> list[Value | None]:
 
 def _integrated(laws: Sequence[Law]) -> Value:
     def term(_: Value, weight: Value, top: Value, bottom: Value = ONE) -> Value:
-        if not weight:
-            return ZERO
-        return weight * (ln(top) - ln(bottom)) if top and bottom else ln(top) - ln(bottom)
+        if weight and not (top and bottom):
+            _require_whole_support(laws[0])
+            return ln(top) - ln(bottom)
+        return weight * (ln(top) - ln(bottom)) if weight else ZERO
 
     return total_over(univariate(laws), term)
 
@@ -131,7 +133,18 @@ def rules_out(q: Law, p: Law) -> bool:
     if any(isinstance(law, Multivariate) for law in (p, q)):
         pairs = zip(*(getattr(law, "factors", ()) for law in (q, p)), strict=False)
         return any(rules_out(*pair) for pair in pairs)
-    return any(f and not g for _, _, (f, g) in cells(univariate([p, q])))
+    if is_ruled_out := any(f and not g for _, _, (f, g) in cells(univariate([p, q]))):
+        _require_whole_support(p)
+    return is_ruled_out
+
+
+def _require_whole_support(law: Law) -> None:
+    """An infinity holds on the whole range only if no value of a parameter shrinks the support."""
+    if isinstance(law, Univariate) and law.may_shrink:
+        raise Undecided(
+            "this is infinite, except perhaps where a parameter makes some masses 0",
+            hint="Leave such values out of its range.",
+        )
 
 
 def univariate(laws: Sequence[Law]) -> list[Univariate]:

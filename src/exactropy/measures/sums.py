@@ -63,6 +63,8 @@ def _expected_log_mass(p: Distribution, q: Distribution) -> Value:
 def power_sum(p: Law, order: Value) -> Value:
     """The sum of p^order over the support."""
     if tables := as_tables(p):
+        if not order:  # this counts the support, so no mass may be in doubt
+            return Value(sum(Value(weight).sign() for weight in tables[0].weights))
         return power_sums.power_sum(tables[0], order)
     from exactropy.measures import densities
 
@@ -97,7 +99,7 @@ def rules_out(q: Law, p: Law) -> bool:
 
         return densities.rules_out(q, p)
     p, q = aligned(*tables)
-    return any(a and not b for a, b in zip(p.weights, q.weights, strict=True))
+    return any(a and not b and Value(a).sign() for a, b in zip(p.weights, q.weights, strict=True))
 
 
 def paired_masses(p: Distribution, q: Distribution) -> Iterator[tuple[Value, Value]]:

@@ -86,7 +86,7 @@ class Gamma(UnivariateFamily):
         return Combination.of(constant, (self.shape - 1, LOG_X), (-self.rate, X))
 
     def mean_of(self, statistic: Statistic) -> Value | None:
-        if statistic is not LOG_X and not isinstance(statistic, SquareOfLog):
+        if not statistic.is_same(LOG_X) and not isinstance(statistic, SquareOfLog):
             return super().mean_of(statistic)
         mean_log = digamma(self.shape) - ln(self.rate)
         if isinstance(statistic, SquareOfLog):
@@ -115,8 +115,8 @@ class Beta(UnivariateFamily):
 
     def mean_of(self, statistic: Statistic) -> Value | None:
         a, b = self.parameters
-        if statistic is LOG_X or statistic is LOG_COMPLEMENT:
-            return digamma(a if statistic is LOG_X else b) - digamma(a + b)
+        if statistic.is_same(LOG_X) or statistic.is_same(LOG_COMPLEMENT):
+            return digamma(a if statistic.is_same(LOG_X) else b) - digamma(a + b)
         if isinstance(statistic, SquareOfLog):
             spread = polygamma(ONE, a) - polygamma(ONE, a + b)
             return spread + (digamma(a) - digamma(a + b) - statistic.centre) ** 2
@@ -143,7 +143,7 @@ class LogNormal(UnivariateFamily):
         mu, sigma = self.parameters
         if isinstance(statistic, SquareOfLog):
             return Value(sigma**2 + (mu - statistic.centre) ** 2)
-        return mu if statistic is LOG_X else super().mean_of(statistic)
+        return mu if statistic.is_same(LOG_X) else super().mean_of(statistic)
 
 
 class StudentT(UnivariateFamily):

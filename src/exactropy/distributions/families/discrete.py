@@ -29,6 +29,10 @@ _CERTAIN = Combination(ZERO)
 class DiscreteFamily(UnivariateFamily):
     is_discrete = True
 
+    @property
+    def may_shrink(self) -> bool:
+        return self.variance.compare(0) is None and not isinstance(self, DiscreteUniform)
+
     def _spread_over(self, low: Value, high: Value) -> None:
         """Set the support, which at the edge of the parameters shrinks to the mean."""
         self.is_certain = not self.variance

@@ -14,6 +14,7 @@ from exactropy.distributions.finite import Distribution
 from exactropy.distributions.law import Law
 from exactropy.distributions.univariate import Affine, Univariate
 from exactropy.errors import InputError, Undecided
+from exactropy.exact.symbolic import with_decimals
 from exactropy.exact.value import Value
 
 # By SymPy's names, from its parameters in its order.
@@ -33,7 +34,7 @@ _FAMILIES: dict[str, Callable[..., Law]] = {
     "MultivariateNormal": lambda mean, cov: multivariate.MultivariateNormal(
         list(mean), cov.tolist()
     ),
-    "MultivariateBeta": multivariate.Dirichlet,
+    "MultivariateBeta": lambda alpha: multivariate.Dirichlet(list(alpha)),
 }
 
 
@@ -44,7 +45,7 @@ def is_random(data: Any) -> bool:
 def law_of(variable: Any) -> Law:
     """The law of a random variable, or of `a*X + b` for one with a density."""
     if isinstance(variable, RandomSymbol):
-        return _of_distribution(variable.pspace.distribution)
+        return _of_distribution(with_decimals(variable.pspace.distribution))
     first, *others = random_symbols(variable)
     x = sympy.Dummy(real=True)
     line = variable.xreplace({first: x})

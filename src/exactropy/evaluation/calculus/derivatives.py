@@ -22,6 +22,7 @@ from exactropy.measures.fisher import fisher_information
 from exactropy.syntax import tree
 from exactropy.syntax.build import ONE, add, call, multiply
 from exactropy.syntax.derivation import Phrase, Step
+from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Node
 
 _DEFAULT_ORDER = 4
@@ -139,7 +140,9 @@ def _at(evaluator: Evaluator, node: Apply) -> Thing:
     for setting in settings:
         if not (isinstance(setting, tree.Relation) and setting.signs == ("=",)):
             raise InputError("expected a value such as q = 1/2", setting.span)
-        values[setting.operands[0]] = expression_of(evaluator.value(setting.operands[1]).form)
+        if not evaluator.is_defined(name := setting.operands[0]) and name not in body.walk():
+            raise InputError(f"there is no parameter {to_text(name)} here", name.span)
+        values[name] = expression_of(evaluator.value(setting.operands[1]).form)
     scope = freed(evaluator, list(values), anywhere=True)
     point = dict(zip(scope.symbols, values.values(), strict=True))
 

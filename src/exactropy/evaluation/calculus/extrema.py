@@ -57,7 +57,7 @@ def extremum(evaluator: Evaluator, operator: str, body: Node, variable: Node) ->
         raise Undefined(
             f"there is no {noun}: the formula only tends to {way * found.value!r} "
             f"as {x} tends to {Value(found.approached[0])!r}",
-            hint=f"Write {'inf' if way > 0 else 'sup'} for that bound, or take the end into the range.",
+            hint=f"Write {'inf' if way > 0 else 'sup'} for that bound, or close the range.",
         )
 
     def working() -> Working:

@@ -23,7 +23,7 @@ from exactropy.exact.analysis.terms import (
     summands,
     term_of,
 )
-from exactropy.exact.held import build, is_small
+from exactropy.exact.held import build, factored, is_small
 from exactropy.exact.parameters import bound_variable, interval_of
 from exactropy.exact.signs import NEGATIVE, ZERO, is_nonnegative, is_positive, signs
 from exactropy.exact.simplification import substituted
@@ -249,7 +249,7 @@ def _gaussian(polynomial: Expr, exponent: list[Expr], x: Expr) -> Expr:
 
 
 def _tidy(formula: Expr) -> Expr:
-    return sympy.factor(formula) if formula.free_symbols and is_small(formula) else formula
+    return factored(formula) if formula.free_symbols and is_small(formula) else formula
 
 
 def _bell_share(low: Expr, high: Expr, scale: Expr) -> Expr:

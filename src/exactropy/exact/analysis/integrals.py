@@ -103,7 +103,7 @@ def series(formula: Expr, k: Expr, low: Expr, high: Expr) -> Value:
 
 
 def written_series(function: Callable[[Value], Value], low: Value, high: Value) -> Value:
-    """A series that is known to converge: its value, or else the sum as a formula in its symbols."""
+    """A series that is known to converge: its value, or else the sum written out."""
     with suppress(Undecided):
         return total_of([(function, low, high)], is_sum=True)
     k = variable_between("k", low.to_sympy(), high.to_sympy(), integer=True)

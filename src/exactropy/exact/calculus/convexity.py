@@ -12,7 +12,7 @@ from sympy import Expr
 from exactropy.errors import Undecided
 from exactropy.exact.analysis.pieces import hazards, kinks
 from exactropy.exact.calculus.derivatives import derivative
-from exactropy.exact.held import is_small
+from exactropy.exact.held import factored, is_small
 from exactropy.exact.parameters import bound_variable, innermost_first, interval_of, sample
 from exactropy.exact.signs import NEGATIVE, POSITIVE, is_nonnegative, signs
 from exactropy.exact.simplification import decided, substituted
@@ -24,10 +24,9 @@ _SAMPLES = 24
 
 
 class Convexity(NamedTuple):
-    """The principal minors of the Hessian; and if it is not convex, a point where one is negative."""
+    """The Hessian; and if the formula is not convex, a point at which a minor is negative."""
 
     hessian: list[list[Expr]]
-    minors: list[Expr]
     witness: dict[Expr, Expr] | None = None
 
 
@@ -43,13 +42,13 @@ def convexity(formula: Expr, variables: Sequence[Expr]) -> Convexity:
                 "the formula may have a kink or be undefined inside the range",
                 hint='State a range on which it is smooth, as in "0 < p < 1".',
             )
-        return Convexity(hessian, minors)
+        return Convexity(hessian)
     for draw in range(_SAMPLES):
         point = sample({*formula.free_symbols, *variables}, draw)
         is_defined = not substituted(formula, point).has(sympy.I, sympy.zoo, sympy.nan)
         for minor in minors if is_defined else ():
             if signs(substituted(minor, point)) == NEGATIVE:
-                return Convexity(hessian, [minor], point)
+                return Convexity(hessian, point)
     raise Undecided("the sign of the second derivative could not be found on the whole range")
 
 
@@ -57,7 +56,7 @@ def _principal_minors(hessian: list[list[Expr]]) -> Iterator[Expr]:
     for size in range(1, len(hessian) + 1):
         for places in combinations(range(len(hessian)), size):
             minor = sympy.Matrix(hessian).extract(places, places).det(method="berkowitz")
-            yield sympy.factor(minor) if size > 1 and is_small(minor) else minor
+            yield factored(minor) if size > 1 and is_small(minor) else minor
 
 
 def _interior(formula: Expr, variables: Sequence[Expr]) -> dict[Expr, Expr]:

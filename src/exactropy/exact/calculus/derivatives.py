@@ -142,7 +142,7 @@ def derivative_at(formula: Expr, variables: Sequence[Expr], point: Point) -> Val
 
 
 def expansion(formula: Expr, x: Expr, point: Expr, order: int) -> list[tuple[Expr, Expr]]:
-    """Coefficients with their powers of x - point, or of 1/x at infinity, below the power `order`."""
+    """Coefficients with their powers, below `order`, of x - point; or of 1/x at infinity."""
     ORDER.enforce(order)
     if point.is_finite and is_regular(formula, x, point):
         terms = []

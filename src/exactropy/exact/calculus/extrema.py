@@ -1,4 +1,4 @@
-"""The least value of a formula in one variable, from the sign of its derivative on the whole range."""
+"""The least value of a formula in one variable, from the signs of its derivative."""
 
 from __future__ import annotations
 
