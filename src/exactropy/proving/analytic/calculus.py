@@ -26,6 +26,7 @@ from exactropy.proving.sums.algebra.polynomial import (
 )
 from exactropy.proving.sums.algebra.region import Region, half_line
 from exactropy.proving.sums.derivatives import derivative
+from exactropy.proving.sums.terms import variable
 from exactropy.syntax.build import subtract
 from exactropy.syntax.tree import Node
 
@@ -71,6 +72,11 @@ class Goal:
         atom = self.atom(x)
         region = self.region.along(atom, interval.opened())
         require(interval.low < interval.high, "the variable has no room")
+        leaves = (other for other in self.function.within() if other.leaf and other != atom)
+        require(all(x not in other.free for other in leaves), "the variable is also an index")
+        if not atom.leaf:
+            left = self.at(x, variable("a stand-in")).within()
+            require(atom not in left, "the variable cannot be told from what surrounds it")
         require(_is_smooth(self.function, atom, region), "the function may not be smooth")
         return replace(self, normal=self.normal.on(region))
 

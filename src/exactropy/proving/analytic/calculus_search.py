@@ -37,13 +37,14 @@ from exactropy.syntax.tree import Node
 
 _DERIVATIVES = 3
 _CUTS = 24
+_TERMS_PER_RULE = 8
 _MOST_VARIABLES = 4
 _USUAL_POINTS = (Fraction(1), Fraction(0), Fraction(1, 2))
 _PROBES = ((4, 3, 5, 2), (1, 7, 2, 6), (7, 1, 6, 3))
 
 
 class CalculusSearch:
-    """Depth first, until `budget` rules have been tried."""
+    """Depth first, until `budget` rules have been tried. A rule on a long function counts for more."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
@@ -63,7 +64,7 @@ class CalculusSearch:
         ):
             return None
         for rule in _rules(goal, variables, derivatives, cuts):
-            self.budget -= 1
+            self.budget -= 1 + len(goal.function.terms) ** 2 // _TERMS_PER_RULE**2
             with suppress(ExactropyError):
                 if proof := self._apply(rule, goal, derivatives, cuts):
                     return proof

@@ -47,9 +47,9 @@ from exactropy.proving.sums.algebra.polynomial import (
 from exactropy.proving.sums.algebra.summation import fresh, opened, renamed
 from exactropy.proving.sums.cases import ARGUMENT
 from exactropy.proving.sums.setting import excess
-from exactropy.proving.sums.terms import Index, Mass, Size, free_indices
+from exactropy.proving.sums.terms import Index, Mass, Size, Total, free_indices
 from exactropy.syntax import build
-from exactropy.syntax.tree import Apply, Log, Node, Power
+from exactropy.syntax.tree import Add, Apply, Log, Node, Power
 
 _MOST_VARIABLES = 5
 _MOST_SUMS = 8
@@ -153,6 +153,7 @@ class Candidates:
             self._jensen,
             self._pinsker,
             self._triangle,
+            self._signed_logs,
             self._fano,
             self._one_term,
             self._cauchy_schwarz,
@@ -217,6 +218,17 @@ class Candidates:
                 proof = Proof(Absolute(self.term(inner.argument)), (Proof(Evident()),) * 2)
                 weight = self.term(body.times([(inner, -1)]))
                 yield Termwise(tuple(indices), weight, self.term(whole - single(inner)), proof)
+
+    def _signed_logs(self) -> Iterator[Lemma]:
+        """The sums in the claim whose terms have an evident sign before they are split up."""
+        for written in (
+            node for node in self.context.statement.claim.walk() if isinstance(node, Total)
+        ):
+            parts = written.body.terms if isinstance(written.body, Add) else (written.body,)
+            for part in parts if written.operator == "sum" and len(self.sums) > 1 else ():
+                if sign := self.region.sign(self.normal(part)):
+                    body = part if sign.direction > 0 else build.negate(part)
+                    yield Termwise(written.indices, build.ONE, body, Proof(Evident()))
 
     def _fano(self) -> Iterator[Lemma]:
         masses = {atom.leaf for atom in self.function.within() if isinstance(atom.leaf, Mass)}

@@ -48,7 +48,15 @@ def needed(setting: Setting, argument: Argument) -> set[Node]:
     )
     lemmas = [part.lemma for parts in combinations for part in parts]
     cited = [statement.assumptions[lemma.number] for lemma in lemmas if isinstance(lemma, Assumed)]
-    cited += [solution.assumption for solution in setting.solutions]
+    for solution in reversed(setting.solutions):
+        known = _unknowns(statement.claim).union(
+            *(
+                _unknowns(a.comparison)
+                for a in statement.assumptions
+                if a is not solution.assumption
+            )
+        )
+        cited += [solution.assumption] * bool(_unknowns(solution.unknown) & known)
     unknowns = _unknowns(statement.claim).union(*(_unknowns(a.comparison) for a in cited))
     cited += [
         a

@@ -146,6 +146,7 @@ class Search:
                     column = _Column(factor, lemma, factor * quantity)
                     if (
                         column.value
+                        and column.value.free <= function.free
                         and column.value not in self.columns
                         and len(self.columns) < _MOST_COLUMNS
                     ):

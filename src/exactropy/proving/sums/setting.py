@@ -110,7 +110,13 @@ class Setting:
         sign = self.region.sign(value)
         if sign and sign.direction < 0 and value:
             raise Unreadable("a logarithm or a root is taken of a negative number")
-        if sign is None:
+        families = [a for a, _ in factored(value).powers if a.free and isinstance(a.leaf, Entry)]
+        unsigned = [a.leaf for a in families if a.leaf and not self.region.sign(single(a))]
+        if sign is None and len(unsigned) > 1:
+            # As in the log-sum inequality, a_i/b_i is meant to be a ratio of positive numbers.
+            for part in (*unsigned, argument):
+                self._provide(part, strict)
+        elif sign is None:
             self.provisos.append(Comparison(argument, ">" if strict else ">=", ZERO))
             self._learn(value, Sign(1, strict))
 

@@ -207,8 +207,10 @@ class NormalForm:
     def comparison(self, node: Comparison) -> Polynomial:
         left, right = self(node.left), self(node.right)
         if node.sign in (">", "!=") and not right and self._is_weight(left):
+            # A support is not continuous, so the interior says nothing of it.
+            stated = Region(self.region.ranges, continuous=self.region.continuous)
             above = [atom for atom, e in left.leading if e > 0]
-            doubtful = [single(atom) for atom in above if not self.region.is_positive(single(atom))]
+            doubtful = [single(atom) for atom in above if not stated.is_positive(single(atom))]
             return term((Atom("indicator", factor, name="support"), 1) for factor in doubtful)
         if node.sign in ("=", "!="):
             return delta(left, right) if node.sign == "=" else ONE - delta(left, right)

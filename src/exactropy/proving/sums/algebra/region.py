@@ -21,6 +21,7 @@ from exactropy.proving.sums.algebra.intervals import (
     point,
 )
 from exactropy.proving.sums.algebra.polynomial import (
+    ONE,
     Atom,
     Monomial,
     Polynomial,
@@ -129,7 +130,29 @@ class Region:
 
     def _unfactored_sign(self, polynomial: Polynomial) -> Sign | None:
         stated = self.signs.get(pattern(polynomial)[0]) if self.signs else None
-        return stated or self.bounds(polynomial).sign or self._sign_at_ends(polynomial)
+        return (
+            stated
+            or self.bounds(polynomial).sign
+            or self._sign_at_ends(polynomial)
+            or self._sign_of_logs(polynomial)
+        )
+
+    def _sign_of_logs(self, polynomial: Polynomial) -> Sign | None:
+        """ln a - ln b has the sign of a - b."""
+        sides = [ONE, ONE]
+        for monomial, c in polynomial.terms.items():
+            if (
+                len(monomial) != 1
+                or monomial[0][0].kind != "ln"
+                or monomial[0][1] != 1
+                or abs(c) != 1
+            ):
+                return None
+            argument = monomial[0][0].argument
+            if not (sign := self.sign(argument)):
+                return None
+            sides[c < 0] *= argument.scaled(sign.direction)
+        return self.sign(sides[0] - sides[1]) if len(polynomial.terms) > 1 else None
 
     def _sign_at_ends(self, polynomial: Polynomial) -> Sign | None:
         """What is linear in a bounded variable, as a mixture is, lies between its two ends."""
@@ -215,20 +238,25 @@ class Region:
         (monomial,) = atom.argument.terms
         sign = self._product(monomial).sign
         found = half_line(sign) if sign else REALS
-        for weight, exponent in monomial:
-            if exponent >= 1 and isinstance(weight.leaf, Mass) and _weighs(weight.leaf, atom.bound):
-                rest = self._product(
-                    tuple((a, e - (a == weight)) for a, e in monomial if (a, e) != (weight, 1))
-                )
-                is_whole = len(weight.leaf.slots) == len(atom.bound)
-                if is_whole or self.range(weight).high <= 1:
-                    found = found.meet(rest if is_whole else rest.times(UNIT))
-        return found
+        rest, unweighted, is_whole = dict(monomial), set(atom.bound), True
+        for weight in sorted(rest, key=lambda factor: -len(factor.free)):
+            own = weight.free.intersection(atom.bound)
+            if rest[weight] >= 1 and own and own <= unweighted and self._weighs(weight, own):
+                rest[weight] -= 1
+                unweighted -= own
+                is_whole &= isinstance(weight.leaf, Mass) and len(weight.leaf.slots) == len(own)
+        if unweighted:
+            return found
+        values = self._product(tuple(power for power in rest.items() if power[1]))
+        return found.meet(values if is_whole else values.times(UNIT))
 
-
-def _weighs(mass: Mass, bound: tuple[Index, ...]) -> bool:
-    """Whether `mass` adds up to at most 1 over `bound`."""
-    return {*bound} <= {slot.index for slot in mass.slots if not slot.sample}
+    def _weighs(self, weight: Atom, indices: frozenset[Index]) -> bool:
+        """Whether `weight` is a probability, which adds up to at most 1 over `indices`."""
+        if not isinstance(weight.leaf, Mass):
+            return False
+        slots = weight.leaf.slots
+        is_bounded = len(slots) == len(indices) or self.range(weight).high <= 1
+        return is_bounded and indices <= {slot.index for slot in slots if not slot.sample}
 
 
 def _may_hold(key: Polynomial, atom: Atom) -> bool:

@@ -53,7 +53,7 @@ def guesses(
     bound = {index.name for node in nodes if isinstance(node, Total) for index in node.indices}
     free = [index.name for index in free_indices(claim)]
     if any(name[-1].isdigit() for name in free) or (
-        set(free) & bound and vocabulary.variables & set(map(str.upper, free))
+        vocabulary.variables & {*map(str.upper, free)} & {*map(str.upper, bound)}
     ):
         yield "it is not clear what an outcome stands for"
 

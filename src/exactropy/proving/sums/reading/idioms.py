@@ -9,11 +9,14 @@ from dataclasses import replace
 from exactropy.proving.sums.reading.notation import (
     COUNTERS,
     EXPECTATIONS,
+    alphabet_of,
+    bare_names,
     binders,
     is_capital,
     is_outcome,
     is_starred,
     looks_like_law,
+    measure_name,
     spelled,
     stem,
 )
@@ -23,6 +26,7 @@ from exactropy.syntax.tree import (
     Apply,
     Big,
     Dots,
+    Integral,
     Items,
     Log,
     Mul,
@@ -30,21 +34,27 @@ from exactropy.syntax.tree import (
     Node,
     Number,
     Power,
+    Relation,
     Subscript,
 )
 
+_ARROW = "\N{COMBINING RIGHT ARROW ABOVE}"
 _BRACKETED_SCRIPT = re.compile(r".*\^\s*\{\s*(\\left)?\(\s*[a-z]\s*(\\right)?\)\s*\}", re.DOTALL)
 
 
 def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
     if isinstance(node, Name | Number):
-        return node
+        return replace(node, text=node.text.removesuffix(_ARROW)) if _ARROW in node.text else node
     match node:
         case Power(Apply(Power() as power, (factor,)), exponent) if _is_factor(power, factor):
             node = Mul((power, Power(factor, exponent)))
         case Apply(Power() as power, (factor,)) if _is_factor(power, factor):
             node = Mul((power, factor))
     inner = bound.union(binders(node)) if isinstance(node, Big) else bound
+    if isinstance(node, Integral):
+        inner |= {
+            part.variable for part in node.walk() if isinstance(part, Integral) and part.variable
+        }
     node = node.map(lambda child: regularised(child, inner))
     match node:
         case Power(base, Name() as index) if node.span and stem(base):
@@ -52,6 +62,14 @@ def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
                 return Subscript(base, index)
         case Apply(Power(base, exponent)) if _is_function_power(node):
             return Power(replace(node, head=base), exponent)
+        case Apply(head, (*outcomes, Power(Name("theta") as name, step))) if (
+            outcomes and looks_like_law(head)
+        ):
+            return replace(node, arguments=(*outcomes, Subscript(name, step)))
+        case Integral(body, x, Name() as domain, None) if _is_whole(domain, inner):
+            return Integral(body, x)
+        case Apply(Name("integral"), (body,)):
+            return Integral(body, None)
         case Apply(Name("lg"), (argument,)):
             return Log(argument, TWO)
         case Apply(Name("sum" | "prod" as operator), (body, *indices)):
@@ -61,6 +79,12 @@ def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
         case Mul(factors):
             return _folded(factors, "prod") or _applied(factors, bound) or node
     return node
+
+
+def _is_whole(domain: Name, bound: frozenset[Node]) -> bool:
+    """Whether the script below an integral is an alphabet, or only repeats a variable."""
+    is_repeated = Name(domain.text.lower()) in bound or domain in bound
+    return is_repeated or alphabet_of(domain) is not None or domain.text in ("ℝ", "Omega")
 
 
 def _is_factor(power: Power, bracket: Node) -> bool:
@@ -77,13 +101,17 @@ def _is_function_power(node: Apply) -> bool:
 
 
 def in_one_case(trees: Sequence[Node]) -> list[Node]:
-    """Where `P` is only ever bare and `p` never is, `p` is the mass function of `P`."""
+    """Where `p` has outcomes, `P` is the same distribution, unless a measure compares the two."""
     nodes = [node for tree in trees for node in tree.walk()]
-    heads = [next(node.children()) for node in nodes if isinstance(node, Apply | Subscript)]
+    heads = {next(node.children()) for node in nodes if isinstance(node, Apply | Subscript)}
+    measures = [set(node.walk()) for node in nodes if measure_name(node)]
+    formulas = (tree for tree in trees if not (isinstance(tree, Relation) and "~" in tree.signs))
+    numbers = {name for tree in formulas for name in bare_names(tree)}
     same: dict[Node, Node] = {
         whole: masses
         for whole, masses in ((Name("P"), Name("p")), (Name("Q"), Name("q")))
-        if whole in nodes and whole not in heads and 0 < heads.count(masses) == nodes.count(masses)
+        if masses in heads and whole in nodes and not {whole, masses} & numbers
+        if not any({whole, masses} <= names for names in measures)
     }
     return [tree.substitute(same) for tree in trees] if same else list(trees)
 

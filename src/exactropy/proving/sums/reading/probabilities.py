@@ -373,7 +373,8 @@ def _average(reader: Reader, script: Node, body: Node, scope: Scope) -> Node:
     names, distribution = _sampled(reader, script)
     if names and not isinstance(distribution, Apply) and not labels(distribution):
         signature = reader.vocabulary.signature(law_name(distribution))
-        given = signature.given if signature else ()
+        drawn = set(map(variable_of, names))
+        given = [n for n in signature.given if variable_of(n) not in drawn] if signature else []
         signs = [","] * (len(names) - 1) + ["|"][: len(given)] + [","] * (len(given) - 1)
         distribution = Apply(distribution, (*names, *given), tuple(signs))
     point, inner = support(reader, distribution, scope)

@@ -66,6 +66,7 @@ class Reader:
         self.expanded: dict[Hashable, Definition] = {}
         self.laws: dict[str, dict[str, str]] = {}
         self.uniform: set[tuple[str, str]] = set()
+        self.implied: list[Comparison] = []
         self.doubts: list[str] = []
         self.guesses: list[str] = []
         self.may_average = False
@@ -97,6 +98,8 @@ class Reader:
                 return self._call(node, scope)
             case tree.Big("sum" | "prod"):
                 return summing.big(self, node, scope)
+            case tree.Big("max" | "min"):
+                return summing.extreme(self, node, scope)
             case tree.Integral():
                 return summing.integral(self, node, scope)
             case tree.Derivative(body, variables):
@@ -355,6 +358,10 @@ class Reader:
             for n, v in values.items()
             if v != variable(spelled(n))
         }
+        if any(
+            isinstance(part, tree.Big) and part.operator in ("max", "min") for part in body.walk()
+        ):
+            raise Unreadable("a derivative is taken of a maximum")
         term = self.read(body, replace(scope, held={**scope.held, **held}))
         if held or any(
             isinstance(n, Entry) and n.family.head[0].isupper() and not n.indices

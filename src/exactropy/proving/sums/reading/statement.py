@@ -154,6 +154,7 @@ class _Reading:
         self.current = None
         for definition in list(reader.expanded.values()):
             self._normalise(definition)
+        self.assumptions += [Assumption(comparison, written) for comparison in reader.implied]
         resolve = reader.alphabets.resolver()
         comparisons = [resolve(c) for c in (claim, *(a.comparison for a in self.assumptions))]
         claim, *assumed = (c for c in comparisons if isinstance(c, Comparison))

@@ -14,6 +14,7 @@ from exactropy.proving.sums.terms import (
     Family,
     Index,
     Mass,
+    Size,
     Total,
     Unreadable,
     free_indices,
@@ -67,7 +68,9 @@ def big(reader: Reader, node: Big, scope: Scope) -> Node:
     if not names:
         return _over_free_indices(reader, node, scope)
     indices: dict[Node, Index] = {name: reader.bound_index(spelled(name)) for name in names}
-    inner = scope.binding(dict(indices.items()))
+    inner = scope.binding(
+        {_as_in(name, node.body): index for name, index in indices.items()} | indices
+    )
     conditions: list[Comparison] = []
     ranged: set[Node] = set()
     parts = _scripts(node.below)
@@ -86,6 +89,12 @@ def big(reader: Reader, node: Big, scope: Scope) -> Node:
             reader.alphabets.join(index.alphabet, reader.alphabet_key(name))
     body = reader.read(node.body, inner)
     return Total(tuple(indices.values()), body, tuple(conditions), node.operator)
+
+
+def _as_in(name: Node, body: Node) -> Node:
+    """Below a sum, `X` may stand for its outcome `x`."""
+    is_absent = isinstance(name, Name) and name not in body.walk()
+    return Name(spelled(name).lower()) if is_absent else name
 
 
 def _bound_names(reader: Reader, node: Big) -> list[Node]:
@@ -165,6 +174,9 @@ def _limit(reader: Reader, indices: list[Index], first: Node, last: Node, scope:
     if first not in (ZERO, ONE):
         raise Unreadable("a sum runs over part of an alphabet")
     for index in indices:
+        if first == ONE and isinstance(size := count(reader, last, scope), Size):
+            reader.alphabets.join(index.alphabet, size.alphabet)
+            continue
         reader.alphabets.limit(
             index.alphabet, Extent(int(first == ONE), count(reader, last, scope))
         )
@@ -233,19 +245,35 @@ def _over_free_indices(reader: Reader, node: Big, scope: Scope) -> Node:
 def integral(reader: Reader, node: Integral, scope: Scope) -> Node:
     """The integral of unknown densities over all their outcomes, which is a sum in all but name."""
     whole_line = (node.lower, node.upper) == (Neg(INFINITY), INFINITY)
-    over_set = node.upper is None and (node.lower is None or stem(node.lower))
-    if node.variable is None or not (whole_line or over_set):
-        raise Unreadable("an integral has limits")
-    index = reader.bound_index(spelled(node.variable), reader.alphabet_key(node.variable))
-    if (
-        node.lower
-        and over_set
-        and node.lower != node.variable
-        and not _is_alphabet(node.lower, index)
-    ):
+    if not whole_line and (node.lower or node.upper):
         raise Unreadable("an integral may run over part of the outcomes")
-    body = reader.read(node.body, scope.binding({node.variable: index}))
-    if not any(isinstance(part, Mass) and index in part.walk() for part in body.walk()):
+    if node.variable is None:
+        total = _over_free_indices(reader, Big("sum", node.body), scope)
+    else:
+        index = reader.bound_index(spelled(node.variable), reader.alphabet_key(node.variable))
+        total = Total((index,), reader.read(node.body, scope.binding({node.variable: index})))
+    assert isinstance(total, Total)
+    weighted = {
+        i for part in total.body.walk() if isinstance(part, Mass) for i in free_indices(part)
+    }
+    if not weighted.issuperset(total.indices):
         raise Unreadable("an integral has no unknown density")
-    reader.alphabets.mark(index.alphabet, True)
-    return Total((index,), body)
+    for index in total.indices:
+        reader.alphabets.mark(index.alphabet, True)
+    return total
+
+
+def extreme(reader: Reader, node: Big, scope: Scope) -> Node:
+    """A maximum over an index, as a number of which no more is known than that it bounds."""
+    if node.above or not node.below or not reader.vocabulary.is_index(node.below):
+        raise Unreadable(f"{to_text(node)} is not taken over an index")
+    outside = {name: term for name, term in scope.names.items() if name != node.below}
+    body = reader.read(node.body, replace(scope, names=outside))
+    if scope.expanding or free_indices(body) != [
+        Index(spelled(node.below), reader.alphabet_key(node.below))
+    ]:
+        raise Unreadable(f"{to_text(node)} depends on another index")
+    bound = variable(to_text(node))
+    reader.implied.append(Comparison(body, "<=" if node.operator == "max" else ">=", bound))
+    reader.doubts.append(f"{to_text(node)} is only bounded")
+    return bound

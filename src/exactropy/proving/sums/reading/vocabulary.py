@@ -74,7 +74,9 @@ class Vocabulary:
     def _measured(self) -> Iterator[str]:
         """The names that a measure takes for distributions."""
         heads = {stem(node.head) for node in self.nodes if isinstance(node, Apply)}
-        if any(measure_name(node) == "h" for node in self.nodes):
+        families = (name for tree in self.trees for name in bare_names(tree))
+        heads |= {stem(n) for n in families if self.carried(n) and not is_capital(n)}
+        if any(map(measure_name, self.nodes)):
             inside = (
                 part for node in self.nodes if isinstance(node, Integral) for part in node.walk()
             )
@@ -92,7 +94,7 @@ class Vocabulary:
                     continue
                 is_variable = is_capital(head) or letter(head) in "xyzuvw"
                 if (
-                    name in notation.DIVERGENCES
+                    name in {*notation.DIVERGENCES, "CE"}
                     or looks_like_law(head)
                     or (head == argument and (stem(head) in heads or not is_variable))
                 ):
@@ -311,8 +313,8 @@ class Vocabulary:
         named = [v for s in self.signatures.get(law, ()) for side in s.variables for v in side]
         named += self.sampled.get(law, ())
         named += [variable for variable, followed in self.followed.items() if followed == law]
-        if not named and law == self.main_law:
-            named = sorted(self.variables - set(self.followed))
+        if (arities or not named) and law == self.main_law:
+            named += sorted(self.variables - set(self.followed))
         variables = tuple(sorted(set(named)))
         if variables and arities <= {len(variables)}:
             return variables
