@@ -54,7 +54,7 @@ CALLS = [
     "period(W)",
     "entropy_rate(W)",
     "entropy_rate([[1,0,0],[1/3,1/3,1/3],[0,0,1]],p)",
-    "entropy_rate_bounds(W,(a,b,a),2)",
+    "entropy_rate_bounds(W,(0,1,0),2)",
 ]
 
 
@@ -108,6 +108,7 @@ def test_bad_arguments_are_explained(call, message):
         'uniquely_decodable(("0","01")) == "yes"',
         'arithmetic_code((1/2,1/2),"10") == "101"',
         "cascade(BSC(0.1),BSC(0.1)) == BSC(0.18)",
+        "entropy_rate_bounds(W,(a,b,a),2) == entropy_rate_bounds(W,(0,1,0),2)",
         "I(p,W) == channel_information(p,W)",
     ],
 )

@@ -38,7 +38,7 @@ _PERIODIC = Phrase(
     "类{0}的周期为 {1}：此时平稳分布是各状态所占的时间比例，而不是各步分布的极限。",
 )
 _CLASSES = Phrase("The chain ends in one of these closed classes.", "链最终落入下列闭类之一。")
-_CLASS, _CHANCE = Phrase("class", "闭类"), Phrase("probability", "概率")
+_CLASS, _CHANCE = Phrase("class", "闭类"), Phrase("share", "所占比例")
 _SAME_RATE = Phrase(
     "All of them have the same rate, so take the first.", "它们的熵率都相同，故取第一个。"
 )
@@ -145,4 +145,4 @@ def entropy_rate_bounds(evaluator: Evaluator, node: Apply) -> Explained:
         setup = [*_structure(chain, start), _BALANCE(law.tree()), _SANDWICH(str(length))]
         return Working(before=[*setup, table(_BLOCK_HEADER, rows)])
 
-    return Explained(Array(bounds, ("lower", "upper")), working, is_information=True)
+    return Explained(Array(bounds), working, is_information=True)
