@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactropy.checking.arbiter import Arbiter
-from exactropy.checking.context.facts import Doubt, Masses
-from exactropy.checking.context.scope import Scope
+from exactropy.checking.arbitration.arbiter import arbitrate
+from exactropy.checking.arbitration.narration import file_table, narrate, narrate_reasons
+from exactropy.checking.arbitration.notation import in_notation
+from exactropy.checking.arbitration.state import State
+from exactropy.checking.arbitration.steps import Statement, Step, statements
+from exactropy.checking.context.facts import Doubt
+from exactropy.checking.context.series import Slip
 from exactropy.checking.context.symbols import stems
-from exactropy.checking.context.tables import read_table
-from exactropy.checking.narration import narrate
 from exactropy.checking.patience import Patience
-from exactropy.checking.prose.bases import Conventions
 from exactropy.checking.prose.stances import Clause, clauses
 from exactropy.checking.prose.wording import Wording
 from exactropy.checking.reading.document import (
@@ -26,61 +27,68 @@ from exactropy.checking.reading.document import (
     Sentence,
     Table,
 )
-from exactropy.checking.steps import Step, statements
-from exactropy.checking.sums_to_one import sum_of_table
 from exactropy.checking.verdicts import Finding
 from exactropy.errors import ExactropyError
+from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Name
 
-# These go on from the part before them, and these leave the scope as it is.
+# A proof goes on in the scope of its theorem; a definition holds beyond its environment.
 _SEQUELS: tuple[Kind, ...] = ("proof", "solution")
 _UNSCOPED: tuple[Kind, ...] = ("definition", "remark")
 
 
 def judge(document: Document, patience: Patience) -> Iterator[Finding]:
     """A finding for each link of `document`, in reading order."""
-    reader = _Reader(patience)
-    blocks = document.blocks
+    reader, blocks = _Reader(patience), _with_tables_joined(document.blocks)
     for block, following in zip(blocks, (*blocks[1:], None), strict=False):
         yield from reader.read(block, following)
 
 
+def _with_tables_joined(blocks: tuple[Block, ...]) -> list[Block]:
+    """A long table may be set in several pieces, each with the same header."""
+    joined: list[Block] = []
+    for block in blocks:
+        match joined[-1:], block:
+            case [Table(place, (header, *rows))], Table(_, (same, *more)) if header == same:
+                if not {row[:-1] for row in rows} & {row[:-1] for row in more} and len(rows) > 8:
+                    joined[-1] = Table(place, (header, *rows, *more))
+                    continue
+        joined.append(block)
+    return joined
+
+
 class _Reader:
     def __init__(self, patience: Patience) -> None:
-        self._patience = patience
-        self._scope, self._conventions = Scope(), Conventions()
-        self._arbiter = Arbiter(self._scope, self._conventions)
+        self._patience, self._state = patience, State()
+        self._scope, self._conventions = self._state.scope, self._state.conventions
         self._last_sentence = ""
-        #: For each open environment, whether it has a part in the scope to close.
+        #: For each open environment, whether it has a part of the scope to close.
         self._environments: list[bool] = []
         self._awaits_sequel = False
 
     def read(self, block: Block, following: Block | None) -> Iterator[Finding]:
         match block:
             case Sentence():
-                yield from self._sentence(
-                    block, following.text if isinstance(following, Sentence) else ""
-                )
+                sequel = following.text if isinstance(following, Sentence) else ""
+                yield from self._sentence(block, sequel)
             case Assumption(_, statement):
-                list(self._sentence(replace(statement, parts=("Assume ", *statement.parts)), ""))
+                self._take_in(replace(statement, parts=("Assume ", *statement.parts)))
             case Table():
                 yield from self._table(block)
-            case Heading(_, level, title, kind):
+            case Heading(place, level, title, kind):
                 if kind not in _SEQUELS:
                     self._scope.open(level, kind)
                     self._conventions.end_section()
-                self._last_sentence = title
-                list(self._sentence(Sentence(block.place, (title,), opens_paragraph=True), ""))
+                self._take_in(Sentence(place, (title,), opens_paragraph=True))
             case Opening(_, kind):
                 self._open(kind)
             case Closing():
                 self._close(isinstance(following, Opening) and following.kind in _SEQUELS)
 
     def _open(self, kind: Kind) -> None:
-        is_scoped = kind not in _UNSCOPED
-        if is_scoped and not self._awaits_sequel:
+        if kind not in _UNSCOPED and not self._awaits_sequel:
             self._scope.open(None, kind)
-        self._environments.append(is_scoped)
+        self._environments.append(kind not in _UNSCOPED)
         self._awaits_sequel = False
 
     def _close(self, has_sequel: bool) -> None:
@@ -89,49 +97,63 @@ class _Reader:
             if not has_sequel:
                 self._scope.close()
 
+    def _take_in(self, sentence: Sentence) -> None:
+        """Read a sentence for what it tells, with no verdicts on it."""
+        list(self._sentence(sentence, ""))
+
     def _sentence(self, sentence: Sentence, following: str) -> Iterator[Finding]:
         if sentence.opens_paragraph:
             self._scope.end_paragraph()
             self._conventions.end_paragraph()
-        wording = Wording(sentence)
+        wording, state = Wording(sentence), self._state
         self._conventions.read(wording.spelled)
-        self._arbiter.prose = f"{self._last_sentence} {wording.spelled}"
-        self._last_sentence = wording.spelled
-        self._note_variables(wording)
+        state.prose, self._last_sentence = (
+            f"{self._last_sentence} {wording.spelled}",
+            wording.spelled,
+        )
+        trees = (tree for mark in wording.marks for tree in mark.trees)
+        named = sorted(frozenset().union(*(stems(tree, "variable") for tree in trees)))
+        state.recent = list(map(Name, named)) or wording.variables() or state.recent
         for clause in clauses(wording, following):
             yield from self._clause(clause)
             self._scope.end_clause()
 
-    def _note_variables(self, wording: Wording) -> None:
-        trees = (tree for mark in wording.marks for tree in mark.trees)
-        named = sorted(frozenset().union(*(stems(tree, "variable") for tree in trees)))
-        self._arbiter.recent = list(map(Name, named)) or wording.variables() or self._arbiter.recent
-
     def _clause(self, clause: Clause) -> Iterator[Finding]:
         try:
             with self._patience(clause.wording.place):
-                narrate(clause, self._scope, self._arbiter.recent)
+                narrate(clause, self._state)
         except ExactropyError:
             self._scope.add(Doubt(clause.wording.place, "condition", clause.text))
-        found = {}
-        for statement in statements(clause):
-            for index, link in enumerate(statement.chain.links):
-                try:
-                    with self._patience(link.place):
-                        found[statement.rank, index] = self._arbiter.finding(Step(statement, index))
-                except ExactropyError as error:
-                    found[statement.rank, index] = Finding(link, "unknown", error.cause)
-        yield from (found[key] for key in sorted(found))
+        found = {statement.rank: self._statement(statement) for statement in statements(clause)}
+        return (finding for rank in sorted(found) for finding in found[rank])
 
-    def _table(self, table: Table) -> Iterator[Finding]:
+    def _statement(self, written: Statement) -> list[Finding]:
+        statement, slips = in_notation(written, self._state)
+        findings = []
+        for index, link in enumerate(written.chain.links):
+            try:
+                with self._patience(link.place):
+                    narrate_reasons(link, self._state)
+                    finding = replace(arbitrate(Step(statement, index), self._state), link=link)
+            except ExactropyError as error:
+                finding = Finding(link, "unknown", error.cause)
+            findings.append(
+                _flagged(finding, slips.get(index + 1) or (None if index else slips.get(0)))
+            )
+        return findings
+
+    def _table(self, table: Table) -> list[Finding]:
         try:
             with self._patience(table.place):
-                facts = read_table(table, self._arbiter.prose, self._arbiter.recent)
-                sums = [
-                    sum_of_table(f, self._arbiter.prose) for f in facts if isinstance(f, Masses)
-                ]
+                return file_table(table, self._state)
         except ExactropyError:
-            facts, sums = [], []
-        for fact in facts or [Doubt(table.place, "condition", "a table")]:
-            self._scope.add(fact)
-        yield from filter(None, sums)
+            self._scope.add(Doubt(table.place, "condition", "a table"))
+            return []
+
+
+def _flagged(finding: Finding, slip: Slip | None) -> Finding:
+    if slip is None or finding.verdict == "refuted":
+        return finding
+    written, meant = map(to_text, slip)
+    reason = f"the last term has {written} where the pattern of the sum has {meant}"
+    return replace(finding, verdict="suspect", reason=reason, repair=f"write {meant}")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 
 from exactropy.checking.context.facts import Definition, head_of, parameters_of
 from exactropy.checking.context.symbols import (
@@ -16,7 +17,6 @@ from exactropy.checking.context.symbols import (
     stem,
     stems,
 )
-from exactropy.errors import Undecided
 from exactropy.limits import Limit
 from exactropy.syntax.tree import (
     Apply,
@@ -34,7 +34,6 @@ from exactropy.syntax.tree import (
 
 EXPANSIONS = Limit("the number of definitions put into one step", 400)
 
-Differentiate = Callable[[Node, Node], Node]
 
 _SPARE_INDICES = "ijklmrstuvw"
 
@@ -92,6 +91,10 @@ class Expansion:
             case Apply(head, arguments) if (fact := self._find(head, held)) and fact.parameters:
                 if _fits(node, fact):
                     return self._instance(fact, [self(part, held) for part in arguments], held)
+            case Apply(Subscript(base, order), _) if fact := self._of_any_order(base, held):
+                assert isinstance(fact.head, Subscript)
+                general = self._replaced(replace(node, head=fact.head), held)
+                return general and substituted(general, {fact.head.index: order})
             case Subscript(base, index) if (fact := self._find(base, held)) and fact.parameters:
                 indices = [index] if len(fact.parameters) == 1 else list(index.children())
                 if isinstance(fact.target, Subscript) and len(indices) == len(fact.parameters):
@@ -105,6 +108,14 @@ class Expansion:
     def _find(self, head: Node, held: frozenset[Node]) -> Definition | None:
         return None if head in held else self._definitions.get(head)
 
+    def _of_any_order(self, base: Node, held: frozenset[Node]) -> Definition | None:
+        """A definition such as that of `H_alpha(p)`, whose subscript is one more parameter."""
+        for head, fact in self._definitions.items():
+            is_general = isinstance(head, Subscript) and head.base == base and head not in held
+            if is_general and fact.parameters and stem(list(head.children())[1]) in fact.mentions:
+                return fact
+        return None
+
     def _slope(self, head: Node, order: int, point: Node, held: frozenset[Node]) -> Node | None:
         fact = self._find(head, held)
         if fact is None or len(fact.parameters) != 1:
@@ -117,7 +128,8 @@ class Expansion:
         EXPANSIONS.enforce(self._count)
         return self(fact.body, held | {fact.head, *fact.parameters})
 
-    def _instance(self, fact: Definition, values: list[Node], held: frozenset[Node]) -> Node:
+    def _instance(self, fact: Definition, values: list[Node], held: frozenset[Node]) -> Node | None:
+        """The body at other arguments; None if it does not show how it depends on them."""
         body = self._body(fact, held)
         changes = {old: new for old, new in zip(fact.parameters, values, strict=True) if old != new}
         # The masses of a distribution P are written p(x).
@@ -126,7 +138,7 @@ class Expansion:
                 changes.setdefault(Name(old.text.lower()), Name(new.text.lower()))
         present = {stem(part).lower() for part in body.walk()}
         if not is_closed(body) and any(stem(old).lower() not in present for old in changes):
-            raise Undecided(f"the text does not show how {stem(fact.head)} depends on its argument")
+            return None
         result = substituted(body, changes)
         # `f(x)^2` must not turn into `a(b)^2`, which is a times b squared.
         return Mul((result,)) if isinstance(result, Apply) and not measure_of(result) else result

@@ -23,10 +23,14 @@ from exactropy.checking.context.facts import (
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import is_closed, is_elementary, stem, stems
 from exactropy.checking.reading.document import Kind
+from exactropy.syntax.tree import Apply
 
 _FACTS_PER_NAME = 64
 _FACTS_PER_STEP = 160
 _DOUBTS = "?"
+# How many sections with facts of their own must pass before older facts fall to each standing.
+_FADING = ((2, Standing.CARRIED), (4, Standing.GONE))
+_STATED_ONCE: tuple[Kind, ...] = ("theorem", "problem", "example")
 _SELF_CONTAINED: tuple[Kind, ...] = ("problem", "example")
 
 
@@ -46,6 +50,7 @@ class Scope:
         self._parts = [_Part(0, None)]
         self._of_clause: list[Fact] = []
         self._of_paragraph: list[Fact] = []
+        self._ended: deque[list[Fact]] = deque(maxlen=_FADING[-1][0] + 1)
         #: The decimals that the text has shown to be roundings.
         self.rounded: set[str] = set()
 
@@ -59,21 +64,25 @@ class Scope:
             self._filed[name].append(fact)
         (self._of_clause if is_local else self._parts[-1].facts).append(fact)
 
+    def repeats(self, fact: Fact) -> bool:
+        """Whether the same hypothesis is already in force."""
+        current = (f for f in self._about(fact.subjects) if f.standing == Standing.CURRENT)
+        return isinstance(fact, Hypothesis) and any(
+            isinstance(f, Hypothesis) and f.statement == fact.statement for f in current
+        )
+
     def note_claim(self) -> None:
         self._parts[-1].has_claims = True
 
     def is_local(self, fact: Fact) -> bool:
         return fact in self._of_clause
 
-    def within(self, kind: Kind) -> bool:
-        return any(part.kind == kind for part in self._parts)
-
     def end_clause(self) -> None:
-        """Conditions linger: to the end of their paragraph, or of the proof of their theorem."""
+        """Conditions linger: to the end of their paragraph, or of their theorem or example."""
         for fact in self._of_clause:
             fact.weaken(Standing.CARRIED)
-        theorems = (part.facts for part in reversed(self._parts) if part.kind == "theorem")
-        next(theorems, self._of_paragraph).extend(self._of_clause)
+        owners = (part.facts for part in reversed(self._parts) if part.kind in _STATED_ONCE)
+        next(owners, self._of_paragraph).extend(self._of_clause)
         self._of_clause = []
 
     def end_paragraph(self) -> None:
@@ -101,8 +110,17 @@ class Scope:
         for fact in facts:
             fact.is_inherited = True
             fact.weaken(_after_its_part(fact, for_good or part.kind in _SELF_CONTAINED))
+        self._age(facts if part.level is not None else [])
         if part.level is None:
             self._parts[-1].facts += (fact for fact in facts if fact.standing < Standing.GONE)
+
+    def _age(self, facts: list[Fact]) -> None:
+        """Letters are used again for other things, so what is said of them fades with distance."""
+        if fading := [fact for fact in facts if not _is_notation(fact)]:
+            self._ended.appendleft(fading)
+        for distance, standing in _FADING:
+            for fact in self._ended[distance] if distance < len(self._ended) else ():
+                fact.weaken(standing)
 
     def forget(self, names: Iterable[str] | None, standing: Standing) -> None:
         """Let go of what is known of these variables, or of every hypothesis about variables."""
@@ -148,8 +166,15 @@ def _after_its_part(fact: Fact, was_self_contained: bool) -> Standing:
         return Standing.GONE
     if isinstance(fact, Hypothesis):
         return Standing.GONE if was_self_contained or fact.is_result else Standing.LAPSED
-    is_function = isinstance(fact, Definition) and fact.parameters and not fact.is_data
-    return Standing.CARRIED if was_self_contained and not is_function else Standing.CURRENT
+    return Standing.CARRIED if was_self_contained and not _is_notation(fact) else Standing.CURRENT
+
+
+def _is_notation(fact: Fact) -> bool:
+    """Whether it defines a function under a name that is not one of the common letters."""
+    is_function = (
+        isinstance(fact, Definition) and isinstance(fact.target, Apply) and not fact.is_data
+    )
+    return is_function and not fact.subjects & set("fgpqxyFLPQ")
 
 
 def _supersedes(new: Fact, old: Fact) -> bool:

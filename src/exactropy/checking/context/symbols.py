@@ -151,6 +151,11 @@ def stems(node: Node, *wanted: Role) -> frozenset[str]:
     return frozenset(name for name, role in roles(node).items() if not wanted or role in wanted)
 
 
+def letters(node: Node) -> frozenset[str]:
+    """Every name that is written in `node`, whatever its part."""
+    return frozenset(part.text for part in node.walk() if isinstance(part, Name))
+
+
 def is_closed(node: Node) -> bool:
     """Whether it is made of numbers alone."""
     return not roles(node) and not any(isinstance(part, Dots | Text) for part in node.walk())
@@ -176,6 +181,8 @@ def _roles(node: Node, bound: frozenset[str]) -> Iterator[tuple[str, Role]]:
         if name not in bound and name not in CONSTANTS and name not in ("*", "otherwise"):
             is_entry = isinstance(node, Subscript) and is_mass_function(node)
             yield name, "distribution" if is_entry else "quantity"
+            labels = node.index.walk() if isinstance(node, Subscript) and is_entry else ()
+            yield from ((stem(label), "variable") for label in labels if stem(label) in ALPHABETS)
     elif isinstance(node, Apply):
         yield from _call_roles(node, bound)
     elif isinstance(node, Big):
@@ -193,6 +200,8 @@ def _roles(node: Node, bound: frozenset[str]) -> Iterator[tuple[str, Role]]:
 def _call_roles(node: Apply, bound: frozenset[str]) -> Iterator[tuple[str, Role]]:
     head, measure = stem(node.head), measure_of(node)
     is_mass = is_mass_function(node.head) and not any(isinstance(a, Add) for a in node.arguments)
+    if head == "root":
+        return
     if is_mass:
         yield head, "distribution"
     elif not (measure or head in _AVERAGES or head in DECLARATIONS or is_built_in(node.head)):

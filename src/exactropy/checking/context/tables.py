@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from exactropy.checking.context.amounts import are_probabilities, fraction_of, total_of
-from exactropy.checking.context.facts import Definition, Fact, Masses
+from exactropy.checking.context.facts import Definition, Fact, Masses, head_of
 from exactropy.checking.context.masses import (
     Cells,
     Shape,
@@ -227,3 +227,9 @@ def _names(title: Side) -> Sequence[Node]:
     if _LENGTH.search(title.text) or _CODEWORD.search(title.text):
         return _LENGTHS
     return [Name("p")] if _PROBABILITY.search(title.text) else []
+
+
+def names_a_distribution(table: Table) -> bool:
+    """Whether some heading is a symbol such as `p(x)`, where it might only say "probability"."""
+    cells = [*table.rows[0], *(row[0] for row in table.rows)]
+    return any(cell.tree and is_mass_function(head_of(cell.tree)) for cell in cells)

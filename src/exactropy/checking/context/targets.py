@@ -30,55 +30,34 @@ from exactropy.checking.context.tables import masses_of_grid
 from exactropy.checking.reading.document import Place
 from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.functions import ELEMENTARY
-from exactropy.syntax.tree import Apply, Big, Dots, Integral, Items, Name, Node, Prime, Relation
+from exactropy.syntax.tree import Apply, Big, Integral, Items, Name, Node, Prime, Relation
 
 _X, _Y = Name("X"), Name("Y")
 _ROWS = re.compile(
-    r"(?i)rows?\s+(?:\w+\s+){0,4}?(?P<a>[a-z])\b(?<!\ba)|(?P<b>[a-z])\s+(?:\w+\s+){0,3}?(?:the\s+)?rows|行.{0,4}?(?P<c>[a-z])"
+    r"(?i)\b(?P<a>[b-z])\W+(?:\w+\s+){0,3}?rows\b|rows?\s+(?:\w+\s+){0,4}?(?P<b>[b-z])\b|行.{0,4}?(?P<c>[a-z])"
 )
 
 
 def is_target(left: Node, right: Node) -> bool:
     """Whether `left = right` could bring in `left`: a name, or a call of no standard function."""
     if is_name(left):
-        is_constant = (
-            stem(left) in CONSTANTS and not isinstance(right, Items) and isinstance(left, Name)
-        )
-        return not is_constant
-    if (
-        not isinstance(left, Apply)
-        or not is_name(left.head)
-        or (
-            (
-                is_built_in(left.head)
-                and not measure_of(left)
-                and stem(left.head) in (*ELEMENTARY, "lg")
-            )
-            or (is_built_in(left.head) and not _are_parameters(left, right))
-        )
-        or is_average(left)
-    ):
+        return not (isinstance(left, Name) and left.text in CONSTANTS)
+    if not isinstance(left, Apply) or not is_name(left.head) or is_average(left):
         return False
     if shape := shape_of(left):
         # An equation between probabilities, such as Bayes' rule, is a claim.
-        return (
-            bool(shape.outcome) or stem(left.head) not in stems(right) or is_renaming(left, right)
-        )
+        is_new = stem(left.head) not in stems(right) or is_renaming(left, right)
+        return is_new or shape.outcome is not None
     if measure_of(left):
         return _is_pointwise(left, right)
-    return all(map(is_name, left.arguments)) and not isinstance(left.head, Prime)
-
-
-def _are_parameters(call: Apply, body: Node) -> bool:
-    """Whether `body` is a formula in the arguments, as when a text defines its own `softmax(z)`."""
-    return (
-        not measure_of(call)
-        and stems(call) <= stems(body)
-        and not any(
-            isinstance(part, Apply) and is_built_in(part.head) and stem(part.head) not in ELEMENTARY
-            for part in body.walk()
+    if is_built_in(left.head):
+        # A text may have its own `softmax(z)`, as a formula in z.
+        return (
+            stem(left.head) not in ELEMENTARY
+            and stems(left) == stems(right) != frozenset()
+            and all(map(is_name, left.arguments))
         )
-    )
+    return all(map(is_name, left.arguments)) and not isinstance(left.head, Prime)
 
 
 def _is_pointwise(call: Apply, right: Node) -> bool:
@@ -93,56 +72,44 @@ def _is_pointwise(call: Apply, right: Node) -> bool:
 
 def is_renaming(left: Node, right: Node) -> bool:
     """Whether it only gives a probability a shorter name, as `p_i = P(X = x_i)` does."""
-    heads = [head_of(side) for side in (left, right)]
-    has_event = any(isinstance(part, Relation) for side in (left, right) for part in side.walk())
-    return (
-        has_event
-        and all(map(is_mass_function, heads))
-        and not any((shape := shape_of(side)) and shape.outcome for side in (left, right))
-        and stem(heads[0]) != stem(heads[1])
-    )
+    sides = (left, right)
+    names = {stem(head_of(side)) for side in sides if is_mass_function(head_of(side))}
+    has_event = any(isinstance(part, Relation) for side in sides for part in side.walk())
+    has_outcome = any(shape and shape.outcome for shape in map(shape_of, sides))
+    return len(names) == 2 and has_event and not has_outcome
 
 
 def facts_of(
     place: Place, target: Node, body: Node, sentence: str, recent: Sequence[Node]
 ) -> list[Fact]:
     """What `target = body` tells. `sentence` is its prose, and `recent` the variables in play."""
-    shape, rows, listed = shape_of(target), rows_of(body), entries(body)
-    if is_renaming(target, body) or (
-        stem(head_of(target)) in stems(body) - {stem(p) for p in getattr(target, "arguments", ())}
-        and head_of(target) in body.walk()
-    ):
-        return []
+    shape, head = shape_of(target), head_of(target)
     if shape and shape.outcome:
         return [Masses(place, shape.variables, {shape.outcome: body}, shape.given)]
-    if rows:
+    if is_renaming(target, body) or head in body.walk():
+        return []
+    if rows := rows_of(body):
         return _of_matrix(place, target, body, rows, sentence, recent)
-    if (
-        shape
-        and listed
-        and len(shape.variables) == 1
-        and not shape.given
-        and are_probabilities(listed)
-    ):
-        masses = Masses(place, shape.variables, listed_cells(listed))
-        return [masses, Definition(place, head_of(target), body)]
-    if isinstance(body, Items) and (
-        Dots() in body.walk() or not listed or (is_capital(target) and body.brackets == "{}")
+    if isinstance(body, Items):
+        return _of_list(place, target, body)
+    is_event = is_capital(target) and stem(body) == stem(target).lower()
+    has_events = isinstance(target, Apply) and not all(map(is_name, target.arguments))
+    if is_event or has_events or (shape and len(shape.variables + shape.given) > 1):
+        return []
+    law = named_law(body) if is_mass_function(head) else None
+    return [Definition(place, head, law) if law else Definition(place, target, body)]
+
+
+def _of_list(place: Place, target: Node, body: Items) -> list[Fact]:
+    shape, listed = shape_of(target), entries(body)
+    if not listed or (
+        is_capital(target) and body.brackets == "{}" and not isinstance(listed[0], Relation)
     ):
         return []
-    if listed:
-        return [Definition(place, head_of(target), body)]
-    is_event = isinstance(target, Apply) and not all(map(is_name, target.arguments))
-    is_outcome = is_capital(target) and stem(body) == stem(target).lower()
-    return (
-        []
-        if is_event or is_outcome or (shape and len(shape.variables + shape.given) > 1)
-        else [Definition(place, target, named_law(body) if _is_law(target, body) else body)]
-    )  # type: ignore[arg-type]
-
-
-def _is_law(target: Node, body: Node) -> bool:
-    return is_mass_function(target) and named_law(body) is not None
+    facts: list[Fact] = [Definition(place, head_of(target), body)]
+    if shape and len(shape.variables) == 1 and not shape.given and are_probabilities(listed):
+        facts.append(Masses(place, shape.variables, listed_cells(listed)))
+    return facts
 
 
 def _of_matrix(

@@ -6,25 +6,18 @@ went unread could save the step, or if the step is a sign or a direction away fr
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from exactropy.checking.context.facts import (
-    Definition,
-    Doubt,
-    Fact,
-    Hypothesis,
-    Masses,
-    NamedLaw,
-    Standing,
-)
+from exactropy.checking.context.facts import Definition, Doubt, Fact, Hypothesis, Standing
 from exactropy.checking.context.symbols import (
-    DEPENDENCES,
     is_closed,
+    is_dependence,
     is_elementary,
     is_number,
+    letters,
     measure_of,
     stem,
     stems,
@@ -36,12 +29,18 @@ from exactropy.checking.judges.repairs import Repair, missing_assumption, repair
 from exactropy.checking.verdicts import Verdict
 from exactropy.syntax.build import ZERO
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Big, Integral, Node, Relation
+from exactropy.syntax.tree import Big, Integral, Items, Name, Node, Power
+
+_OF_MATRICES = frozenset({"det", "tr", "Tr", "trace", "diag", "norm", "Sigma"})
+_TRANSPOSES = (Name("T"), Name("⊤"), Name("top"))
 
 
 class Reservation(NamedTuple):
     verdict: Verdict
     reason: str
+
+
+_ABOUT_AN_EXAMPLE = Reservation("unknown", "this is about a particular case, which was not read")
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,18 @@ class Refutation:
     is_universal: bool
     is_rewriting: bool
 
+    def reservation(self) -> Reservation | None:
+        """Why the refutation should not be reported as one; None if it should."""
+        if carried := [fact for fact in self.outcome.used if fact.standing > Standing.CURRENT]:
+            return _at_odds_with(carried[-1])
+        if _has_matrices(self._claim) and not is_closed(self._claim):
+            return Reservation("unknown", "false for numbers, but the letters may be matrices")
+        if not self.outcome.is_general:
+            return self._of_the_texts_numbers()
+        if self.is_plain_slip:
+            return None
+        return self._of_special_case() if self._is_special else self._of_general_statement()
+
     @cached_property
     def repair(self) -> Repair | None:
         return repair(self.question)
@@ -67,218 +78,195 @@ class Refutation:
     def assumption(self) -> Node | None:
         return missing_assumption(self.question) if self.outcome.is_general else None
 
-    def reservation(self) -> Reservation | None:
-        """Why the refutation should not be reported as one; None if it should."""
-        if carried := [fact for fact in self.outcome.used if fact.standing > Standing.CURRENT]:
-            return Reservation("suspect", f"at odds with {carried[-1]}, if that still applies")
-        return self._of_general() if self.outcome.is_general else self._of_particular()
+    @cached_property
+    def is_plain_slip(self) -> bool:
+        """No hypothesis makes a quantity its own negative, or is a reason to write ≥ for ≤."""
+        is_worked_out = self.is_rewriting and any(map(is_closed, self._sides))
+        if self._is_special and self.question.sign == "=" and not is_worked_out:
+            return False
+        if is_elementary(self._claim) or not self.repair:
+            return False
+        if self.repair.change == "direction":
+            return not self.near and not self._doubts("continuous")
+        return self.repair.change == "number" or (
+            self.repair.change == "sign" and ZERO not in self._sides
+        )
 
-    def _of_particular(self) -> Reservation | None:
-        if strangers := self._strangers():
-            return None if self.repair else _undefined(strangers)
-        for fact in self.outcome.used:
-            for doubt in self.doubts:
-                if _may_replace(doubt, fact):
-                    return Reservation(
-                        "suspect", f"false for {fact}, unless {doubt} brings other numbers"
-                    )
+    def _of_the_texts_numbers(self) -> Reservation | None:
+        if self._strangers and not self._is_mended:
+            return _undefined(self._strangers)
+        for fact in (fact for fact in self.outcome.used if fact in self.question.setting.data):
+            if doubt := next((d for d in self.doubts if _may_replace(d, fact)), None):
+                return Reservation(
+                    "suspect", f"false for {fact}, unless {doubt} brings other numbers"
+                )
         if all(map(is_number, self.question.claim.children())):
-            return Reservation(
-                "unknown", "two different numbers are equated, perhaps in different units"
-            )
+            return Reservation("unknown", "two different numbers, perhaps in different units")
         return None
 
-    def _of_general(self) -> Reservation | None:
-        if self._is_particular() and not self._is_plain_slip():
-            return self._of_special_case()
-        if self._is_plain_slip():
-            return None
-        problems = [optimum for optimum in optima(self.question) if optimum.lagrangian]
-        if problems and not set(problems) & set(self.outcome.used):
-            return Reservation("unknown", "false in general, and not decided at the optimum")
-        if self._has_data():
-            return Reservation(
-                "unknown", "false in general, and not worked out for the text's own numbers"
-            )
-        if (strangers := self._strangers()) and not self.repair:
-            return _undefined(strangers)
-        if (
-            self.assumption is not None
-            and is_elementary(self.question.claim)
-            and self._objects(self.question.claim)
-        ):
-            return Reservation("definition", "a hypothesis about the distribution")
-        blocking = list(self.near)
-        if self.assumption is not None:
-            is_range = not stems(self.assumption, "variable")
-            if is_range and not self.is_universal:
-                return Reservation(
-                    "suspect",
-                    f"true only if {to_text(self.assumption)}, which the text does not say",
-                )
-            blocking += (doubt for doubt in self.doubts if doubt.topic == "dependence")
-        elif not self.repair:
-            if self._may_be_an_equation():
-                return Reservation("unknown", "not an identity; it may be an equation to solve")
-            blocking += (doubt for doubt in self.doubts if doubt.topic != "numbers")
-            if ended := [fact for fact in self.outcome.used if fact.is_inherited]:
-                return Reservation("suspect", f"at odds with {ended[-1]}, if that still applies")
-        return self._unless(blocking)
-
     def _of_special_case(self) -> Reservation | None:
-        """`H(X) = 1` or `H(X) = H(Y)` is usually about an example."""
-        unknown = Reservation("unknown", "this is about a particular case, which could not be read")
-        left, right = self._sides
-        is_comparison = bool(self._objects(left) and self._objects(right)) or ZERO in (left, right)
-        if (
-            self._has_data()
-            or not is_comparison
-            or self._strangers()
-            or is_elementary(self.question.claim)
-        ):
-            return unknown
-        if self.is_universal:
-            return self._unless(self.near)
-        is_modelled = any(_is_dependence(fact) for fact in self.question.setting.hypotheses)
-        blocking = [d for d in self.doubts if d.topic == "dependence" or not is_modelled]
-        return (
-            unknown
-            if blocking
-            or self.near
-            or (self.is_rewriting and not is_modelled and ZERO in (left, right))
-            else None
-        )
-
-    def _unless(self, blocking: Sequence[Doubt]) -> Reservation | None:
-        if not blocking:
+        """`H(X) = 1` or `H(X) = H(Y)` is usually about an example, unless the text sets it up."""
+        if self._has_data or self._strangers or is_elementary(self._claim) or self.near:
+            return _ABOUT_AN_EXAMPLE
+        if self._is_determined:
             return None
-        return Reservation(
-            "suspect",
-            f"false in general, unless {blocking[-1]} gives a condition that was not read",
-        )
+        if not (all(map(_objects, self._sides)) or ZERO in self._sides):
+            return _ABOUT_AN_EXAMPLE
+        is_modelled = any(is_dependence(fact.statement) for fact in self._hypotheses)
+        if is_modelled or self.is_universal:
+            return _unless(self._doubts("dependence") if is_modelled else [])
+        is_result = self.is_rewriting and ZERO in self._sides
+        return _ABOUT_AN_EXAMPLE if self.doubts or is_result else None
+
+    def _of_general_statement(self) -> Reservation | None:
+        problems = {optimum for optimum in optima(self.question) if optimum.lagrangian}
+        if problems and problems.isdisjoint(self.outcome.used):
+            return Reservation("unknown", "false in general, and not decided at the optimum")
+        if self._has_data:
+            return Reservation(
+                "unknown", "false in general, and not worked out for the text's numbers"
+            )
+        if self._strangers and not self._is_mended:
+            return _undefined(self._strangers)
+        if self.assumption is not None:
+            return self._of_missing(self.assumption)
+        return _unless(self.near) or (None if self.repair else self._of_unmended())
+
+    def _of_missing(self, assumption: Node) -> Reservation | None:
+        if not stems(assumption, "variable"):
+            words = f"true only if {to_text(assumption)}, which the text does not say"
+            return _unless(self.near) if self.is_universal else Reservation("suspect", words)
+        if is_elementary(self._claim):
+            return Reservation("definition", "a hypothesis about the distribution")
+        return _unless([*self._doubts("dependence"), *self.near])
+
+    def _of_unmended(self) -> Reservation | None:
+        """With no repair in sight, the step may rest on something that was said and not read."""
+        if self._may_be_an_equation:
+            return Reservation("unknown", "not an identity; it may be an equation to solve")
+        if inherited := [fact for fact in self.outcome.used if fact.is_inherited]:
+            return _at_odds_with(inherited[-1])
+        if _objects(self._claim):
+            return _unless(self._doubts("dependence", "case", "condition"))
+        return _unless([d for d in self._doubts("condition") if d.names & stems(self._claim)])
+
+    def _doubts(self, *topics: str) -> list[Doubt]:
+        return [doubt for doubt in self.doubts if doubt.topic in topics]
+
+    @cached_property
+    def _claim(self) -> Node:
+        return self.question.expanded(self.question.expansion()).claim
 
     @cached_property
     def _sides(self) -> tuple[Node, ...]:
-        return tuple(self.question.expanded(self.question.expansion()).claim.children())
+        return tuple(self._claim.children())
 
-    @staticmethod
-    def _objects(node: Node) -> frozenset[str]:
-        return stems(node, "variable", "distribution")
+    @cached_property
+    def _hypotheses(self) -> list[Hypothesis]:
+        return [fact for fact in self.question.setting.hypotheses if not fact.is_result]
 
-    def _is_particular(self) -> bool:
-        left, right = self._sides
-        if self.outcome.reason == "false at the optimum" or derivatives_in(self.question.claim):
+    @cached_property
+    def _is_special(self) -> bool:
+        """Whether it has the look of a fact about one distribution."""
+        if self.outcome.is_at_optimum or derivatives_in(self._claim):
             return False
-        if self.question.sign != "=" and ZERO in (left, right):
+        if self.question.sign != "=" and ZERO in self._sides:
             return False
-        is_lopsided = bool(self._objects(left)) != bool(self._objects(right))
-        return is_lopsided or (
-            self.question.sign == "=" and bool(measure_of(left) and measure_of(right))
+        left, right = map(_objects, self._sides)
+        return bool(left) != bool(right) or (
+            self.question.sign == "=" and all(map(measure_of, self._sides))
         )
 
-    def _is_plain_slip(self) -> bool:
-        """No hypothesis makes a quantity its own negative, or a reason to weaken = to ≤."""
-        left, right = self._sides
-        is_special = (
-            self._is_particular()
-            and self.question.sign == "="
-            and not (self.is_rewriting and (is_closed(left) or is_closed(right)))
-        )
-        if is_special or not self.repair:
-            return False
-        if self.repair.change == "direction":
-            return (
-                not self.near
-                and not is_elementary(self.question.claim)
-                and not any(d.topic == "continuous" for d in self.doubts)
-            )
-        return (
-            self.repair.change == "sign"
-            and not is_elementary(Relation((left, right), ("=",)))
-            and ZERO not in (left, right)
-        ) or self.repair.change == "number"
-
-    def _has_data(self) -> bool:
-        names = self._objects(Relation(self._sides, ("=",)))
-        lists = [
-            fact
-            for fact in self.question.setting.data
-            if not isinstance(fact, Definition)
-            or not is_closed(fact.body)
-            or "(" in to_text(fact.body)[:1]
+    @property
+    def _is_determined(self) -> bool:
+        """Whether the text gave values for measures of all its variables, as an exercise does."""
+        given = [
+            f.statement for f in self._hypotheses if any(map(measure_of, f.statement.children()))
         ]
-        return any(
-            fact.subjects & names or (fact.subjects & stems(self.question.claim)) for fact in lists
-        )
+        is_covered = _objects(self._claim) <= frozenset().union(*map(_objects, given))
+        return len(given) > 1 and is_covered and not self._doubts("dependence", "condition")
 
+    @property
+    def _is_mended(self) -> bool:
+        """Whether a repair shows the step to be an identity in the very letters that it has."""
+        return self.repair is not None and self.repair.change in ("sign", "order", "factor")
+
+    @property
+    def _has_data(self) -> bool:
+        names = stems(self._claim) | letters(self._claim)
+        facts = (fact for fact in self.question.setting.data if fact.subjects & names)
+        return any(not isinstance(f, Definition) or isinstance(f.body, Items) for f in facts)
+
+    @cached_property
     def _strangers(self) -> list[str]:
-        """The letters that one side has and the other lacks, and that the text never introduced."""
+        """Functions with no formula; and letters that only one side has, and the text never gave."""
         free = [_amounts(side) for side in self._sides]
         for i, side in enumerate(self._sides):
             if derivatives_in(side) or any(isinstance(part, Integral) for part in side.walk()):
                 free[1 - i] |= free[i]
-        facts = self.question.setting.facts
-        known = {
-            name
-            for fact in facts
-            if not getattr(fact, "is_result", False)
-            for name in fact.mentions | fact.subjects
-        }
-        functions = stems(Relation(self._sides, ("=",)), "function")
-        return sorted(((free[0] ^ free[1]) | functions) - known)
+        facts = [
+            f for f in self.question.setting.facts if f not in self.question.setting.hypotheses
+        ]
+        described = {name for fact in self._hypotheses for name in fact.subjects}
+        known = described.union(*(fact.mentions | fact.subjects for fact in facts))
+        solved = {name for optimum in optima(self.question) for name in optimum.mentions}
+        return sorted(
+            (free[0] ^ free[1]) - known | stems(self._claim, "function") - described - solved
+        )
 
+    @property
     def _may_be_an_equation(self) -> bool:
-        is_defined = any(isinstance(fact, Definition) for fact in self.outcome.used)
-        is_real = not self._objects(Relation(self._sides, ("=",))) and not derivatives_in(
-            self.question.claim
-        )
-        is_ranged = self.question.sign != "=" and any(
-            isinstance(f, Hypothesis) for f in self.outcome.used
-        )
-        has_closed_side = self.question.sign == "=" and any(map(is_closed, self._sides))
-        return is_real and (
-            has_closed_side
-            or not (self.is_universal or self.is_rewriting or is_defined or is_ranged)
-        )
+        if _objects(self._claim) or derivatives_in(self._claim) or self.outcome.is_at_optimum:
+            return False
+        if self.question.sign == "=" and any(map(is_closed, self._sides)):
+            return True
+        kinds = Definition if self.question.sign == "=" else Definition | Hypothesis
+        is_explained = any(isinstance(fact, kinds) for fact in self.outcome.used)
+        return not (self.is_universal or self.is_rewriting or is_explained)
+
+
+def _objects(node: Node) -> frozenset[str]:
+    return stems(node, "variable", "distribution")
 
 
 def _amounts(side: Node) -> set[str]:
     """The letters for numbers in `side`, apart from those that only end a sum."""
 
     def endless(node: Node) -> Node:
-        return (
-            Big(node.operator, endless(node.body), node.below)
-            if isinstance(node, Big)
-            else node.map(endless)
-        )
+        if isinstance(node, Big):
+            return Big(node.operator, endless(node.body), node.below)
+        return node.map(endless)
 
     return set(stems(endless(side), "quantity"))
 
 
-def _undefined(names: Sequence[str]) -> Reservation:
-    return Reservation(
-        "unknown",
-        f"the text does not say what {', '.join(names)} {'is' if len(names) == 1 else 'are'}",
-    )
-
-
-def _is_dependence(fact: Hypothesis) -> bool:
-    statement = fact.statement
-    is_arrow = isinstance(statement, Relation) and bool({"->", "⊥"} & set(statement.signs))
-    return is_arrow or stem(next(statement.children(), statement)) in DEPENDENCES
+def _has_matrices(claim: Node) -> bool:
+    parts = list(claim.walk())
+    is_transposed = any(isinstance(part, Power) and part.exponent in _TRANSPOSES for part in parts)
+    return is_transposed or any(stem(part) in _OF_MATRICES for part in parts)
 
 
 def _may_replace(doubt: Doubt, fact: Fact) -> bool:
     """Whether an unread condition may have moved the text on from the numbers of `fact`."""
-    is_law = isinstance(fact, Masses | NamedLaw)
-    if (
-        doubt.serial < fact.serial
-        or doubt.place == fact.place
-        or not (is_law or (isinstance(fact, Definition) and fact.is_data))
-    ):
+    if doubt.serial < fact.serial or doubt.place == fact.place:
         return False
+    if doubt.topic == "condition" and doubt.names:
+        return bool(doubt.names & fact.subjects)
     if doubt.topic == "condition":
-        return bool(doubt.names & fact.subjects) or (
-            not doubt.names and (is_law or fact.is_inherited)
-        )
+        return fact.is_inherited or not isinstance(fact, Definition)
     return doubt.topic == "numbers" and fact.is_inherited
+
+
+def _unless(blocking: Iterable[Doubt]) -> Reservation | None:
+    doubt = max(blocking, key=lambda found: found.serial, default=None)
+    words = f"false in general, unless {doubt} gives a condition that was not read"
+    return Reservation("suspect", words) if doubt else None
+
+
+def _at_odds_with(fact: Fact) -> Reservation:
+    return Reservation("suspect", f"at odds with {fact}, if that still applies")
+
+
+def _undefined(names: Sequence[str]) -> Reservation:
+    verb = "is" if len(names) == 1 else "are"
+    return Reservation("unknown", f"the text does not say what {', '.join(names)} {verb}")

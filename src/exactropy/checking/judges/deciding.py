@@ -7,6 +7,7 @@ from dataclasses import replace
 from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Optimum
 from exactropy.checking.context.symbols import (
     is_average,
+    is_built_in,
     is_closed,
     measure_of,
     stem,
@@ -19,8 +20,9 @@ from exactropy.checking.judges.general import prove
 from exactropy.checking.judges.question import Outcome, Question
 from exactropy.checking.judges.ranges import natural_range
 from exactropy.errors import ExactropyError
+from exactropy.exact.functions import ELEMENTARY
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Big, Integral, Name, Node, Relation
+from exactropy.syntax.tree import Apply, Big, Integral, Name, Node, Relation
 
 
 def decide(question: Question) -> Outcome:
@@ -29,7 +31,13 @@ def decide(question: Question) -> Outcome:
     if outcome.status == "proved" or (outcome.is_decided and not outcome.is_general):
         return outcome
     at_optima = (_at(optimum, question) for optimum in optima(question))
-    return next((found for found in at_optima if found.is_decided), outcome)
+    found = next((found for found in at_optima if found.is_decided), outcome)
+    is_false_anyway = found.status == outcome.status == "refuted" and measure_of(question.left)
+    return (
+        replace(outcome, is_at_optimum=True).using(found.used)
+        if is_false_anyway and found.is_general
+        else found
+    )
 
 
 def optima(question: Question) -> list[Optimum]:
@@ -85,7 +93,11 @@ def _plainly(question: Question) -> Outcome:
     question, given = _with_stated_values(question)
     has_data = bool(question.setting.data)
     claim = question.expansion()(question.claim)
-    first = [evaluate] if has_data or is_closed(claim) or _has_limits(claim) else []
+    first = (
+        [evaluate]
+        if has_data or is_closed(claim) or _has_limits(claim) or _has_built_ins(claim)
+        else []
+    )
     concrete = next((judge(question) for judge in first), None)
     if concrete and (concrete.is_decided or is_closed(claim)):
         return concrete.using(given)
@@ -118,6 +130,11 @@ def _has_limits(claim: Node) -> bool:
         or (isinstance(part, Big) and (part.above or part.operator == "lim"))
         for part in claim.walk()
     ) and not stems(claim, "distribution", "variable")
+
+
+def _has_built_ins(claim: Node) -> bool:
+    heads = (part.head for part in claim.walk() if isinstance(part, Apply) and not measure_of(part))
+    return any(is_built_in(head) and stem(head) not in (*ELEMENTARY, "lg") for head in heads)
 
 
 def _with_stated_values(question: Question) -> tuple[Question, list[Fact]]:

@@ -85,7 +85,11 @@ def compare(left: Node, sign: str, right: Node, evaluate: Evaluate, rounded: Set
     slack = coarsest.step / 2 if coarsest else Fraction(0)
     value = b if coarsest is figures[0] else a
     if coarsest and (abs(a - b) <= slack or (coarsest.is_cut and _is_cut(value, coarsest))):
-        return Outcome("proved", f"{shown(value, coarsest)}, which is right to the digits shown")
+        return Outcome(
+            "proved",
+            f"{shown(value, coarsest)}, which is right to the digits shown",
+            is_rounded=True,
+        )
     if order is None:
         return Outcome("unknown", "the two sides agree to many digits, but were not proved equal")
     if _rounding_explains(left, right, slack, evaluate, rounded):

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from exactropy.checking.context.expansion import Expansion
-from exactropy.checking.context.facts import Fact
+from exactropy.checking.context.facts import Fact, Optimum
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.judges.spelling import respelled
 from exactropy.checking.prose.bases import Bases
+from exactropy.errors import ExactropyError
 from exactropy.syntax.build import TWO, relate
-from exactropy.syntax.tree import Node, Relation
+from exactropy.syntax.tree import Items, Node, Relation
 
 _BITS = Bases(TWO, TWO, TWO)
 
@@ -32,6 +33,8 @@ class Outcome:
     witness: str = ""
     right_number: Node | None = None
     is_general: bool = False
+    is_at_optimum: bool = False
+    is_rounded: bool = False
 
     @property
     def is_decided(self) -> bool:
@@ -62,6 +65,15 @@ class Question:
 
     def expansion(self, *, numbers: bool = True, families: bool = False) -> Expansion:
         return Expansion(self.setting.definitions, numbers=numbers, families=families)
+
+    def logarithms(self) -> Node:
+        """The formulas whose logarithms and measures this question turns on."""
+        try:
+            claim = self.expansion(families=True)(self.claim)
+        except ExactropyError:
+            claim = self.claim
+        problems = (fact for fact in self.setting.facts if isinstance(fact, Optimum))
+        return Items((claim, *(fact.lagrangian.body for fact in problems if fact.lagrangian)))
 
     def written_out(self, node: Node, expansion: Expansion) -> Node:
         """`node` as the engines read it: definitions put in, one spelling, bases written."""

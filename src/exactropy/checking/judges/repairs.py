@@ -22,7 +22,7 @@ from exactropy.checking.judges.decimals import is_decimal
 from exactropy.checking.judges.question import Question
 from exactropy.checking.judges.ranges import unit_interval
 from exactropy.checking.reading.document import Place
-from exactropy.syntax.build import ONE, TWO, ZERO, add, call, negate, relate
+from exactropy.syntax.build import ONE, TWO, ZERO, add, call, divide, negate, relate
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Add, Apply, Div, Log, Mul, Name, Node, Number, Power, Relation
 
@@ -68,7 +68,9 @@ def _candidates(question: Question) -> Iterator[tuple[Change, Question]]:
         yield "direction", question.about(left, right, _REVERSED[sign])
     else:
         yield "sign", question.about(left, _negated(right))
-    names = list(dict.fromkeys(filter(_is_letter, question.claim.walk())))
+    objects = stems(question.claim, "variable", "distribution")
+    letters = (part for part in question.claim.walk() if _is_letter(part))
+    names = list(dict.fromkeys(n for n in letters if objects & {stem(n), stem(n).upper()}))
     edits: list[tuple[Change, Callable[[Node], Iterator[Node]]]] = [
         ("order", _swaps),
         ("sign", _sign_changes),
@@ -113,7 +115,7 @@ def _swaps(node: Node) -> Iterator[Node]:
         ):
             yield replace(node, arguments=(second, first))
         case Log(Div(top, bottom), base):
-            yield Log(Div(bottom, top), base)
+            yield Log(divide(bottom, top), base)
 
 
 def _sign_changes(node: Node) -> Iterator[Node]:

@@ -18,6 +18,7 @@ from exactropy.checking.judges.general import prove
 from exactropy.checking.judges.question import Outcome, Question
 from exactropy.checking.judges.spelling import as_sums, unstarred
 from exactropy.errors import ExactropyError
+from exactropy.exact.value import Value
 from exactropy.optimize.lagrange.calculus import derivative
 from exactropy.optimize.lagrange.elimination import Solution, eliminate
 from exactropy.optimize.lagrange.linearity import Fact, facts_from, tidy, vanishes
@@ -179,26 +180,22 @@ class _System:
     def _refutation(self, solution: Solution) -> Outcome:
         """The multipliers that are left free may take any values, if their targets are free too."""
         facts = self._facts(solution)
-        left, right = (
-            formula(tidy(substitute(side, solution.values), facts)) for side in self._sides
-        )
-        ties = [formula(fact.value) for fact in facts[len(self._known) :]]
-        is_fixed = bool(solution.remaining) and any(is_closed(tree) for tree in self._trees)
-        if is_fixed or len(ties) < len(solution.remaining):
+        a, b = (tidy(substitute(side, solution.values), facts) for side in self._sides)
+        left, right = formula(a), formula(b)
+        witness = f"at the optimum the sides are {to_text(left)} and {to_text(right)}"
+        refuted = Outcome("refuted", "false at the optimum", is_general=True, is_at_optimum=True)
+        gaps = [tidy(a - b, facts), *([tidy(a / b, facts) - 1] if b.is_nonzero else [])]
+        if any(gap.is_number and Value(gap).compare(0) for gap in gaps):
+            return replace(refuted, witness=witness)
+        is_fixed = solution.remaining and any(map(is_closed, self._trees))
+        if is_fixed or len(facts) < len(self._known) + len(solution.remaining):
             return Outcome("unknown", "the multipliers have no closed form")
-        given = [relate(formula(fact.value), "=", formula(fact.total)) for fact in facts]
-        given = [
-            statement
-            for statement in given
-            if stems(statement.operands[0]) & stems(relate(left, "=", right))
-        ]
+        ties = [relate(formula(fact.value), "=", formula(fact.total)) for fact in facts]
+        given = [tie for tie in ties if stems(tie.operands[0]) & (stems(left) | stems(right))]
         outcome = prove(self._question.about(left, right).under(Setting()), given)
         if outcome.status != "refuted":
             return outcome
-        witness = (
-            f"at the optimum the sides are {to_text(left)} and {to_text(right)}; {outcome.witness}"
-        )
-        return Outcome("refuted", "false at the optimum", witness=witness, is_general=True)
+        return replace(refuted, witness=f"{witness}; {outcome.witness}")
 
 
 @lru_cache(maxsize=64)

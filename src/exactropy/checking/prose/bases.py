@@ -147,10 +147,10 @@ class Conventions:
             pairs += [(stated[0], base) for base in _explicit(claim) if self._may_differ(claim)]
         return self._distinct(claim, pairs)
 
-    def others(self, claim: Node, tried: Sequence[Bases]) -> list[Bases]:
+    def others(self, claim: Node, tried: Bases) -> list[Bases]:
         """The usual bases that the text rules out."""
         usual = self._distinct(claim, [(TWO, TWO), (E, E), (TEN, TEN)])
-        return [bases for bases in usual if bases not in tried]
+        return [bases for bases in usual if bases != tried]
 
     def _stated(self, nearby: list[Node], is_numeric: bool) -> list[Node]:
         if self._of_sentence:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from exactropy.checking.context.amounts import are_probabilities, fraction_of, total_of
-from exactropy.checking.context.facts import Fact, Masses
+from exactropy.checking.context.facts import Masses
 from exactropy.checking.context.families import density, law_of, members_of, normal, uniform_on
 from exactropy.checking.context.masses import Cells, entries, listed_cells
 from exactropy.checking.context.symbols import is_capital, is_name, variable_for
 from exactropy.checking.prose.stances import Clause
-from exactropy.checking.prose.wording import Wording, pattern, tree_of, words
+from exactropy.checking.prose.wording import Told, Wording, pattern, tree_of, words
 from exactropy.syntax.build import ONE, TWO, ZERO, call, subtract
 from exactropy.syntax.tree import (
     Apply,
@@ -26,15 +25,6 @@ from exactropy.syntax.tree import (
     Relation,
     Text,
 )
-
-
-class Stated(NamedTuple):
-    """A law, and the stretch of the sentence that states it."""
-
-    fact: Fact
-    start: int
-    end: int
-
 
 _X, _Y = Name("X"), Name("Y")
 _NEAR = r"[^◆,，.;]{0,40}?"
@@ -72,7 +62,7 @@ _NOISE = _parameter(
 )
 
 
-def laws(clause: Clause) -> Iterator[Stated]:
+def laws(clause: Clause) -> Iterator[Told]:
     wording = clause.wording
     for keyword, reader in _READERS:
         for match in clause.find(keyword):
@@ -80,7 +70,7 @@ def laws(clause: Clause) -> Iterator[Stated]:
             later = wording.text.find("◆", match.end())
             if law := variables and reader(clause, match):
                 for variable in variables:
-                    yield Stated(
+                    yield Told(
                         law_of(wording.place, variable, law),
                         match.start(),
                         max(match.end(), later + 1),
@@ -170,7 +160,7 @@ _READERS = [
 ]
 
 
-def _listed(clause: Clause) -> Iterator[Stated]:
+def _listed(clause: Clause) -> Iterator[Told]:
     """ "X takes the values 1, 2 and 3 with probabilities ...", as a list or as a named tuple."""
     wording = clause.wording
     for match in clause.find(_PROBABILITIES):
@@ -188,7 +178,7 @@ def _listed(clause: Clause) -> Iterator[Stated]:
             (o for o in (*candidates, *sets) if len(o) == len(masses) and list(o) != masses), ()
         )
         cells = listed_cells(masses, outcomes)
-        yield Stated(Masses(wording.place, (variables[0],), cells), clause.start, match.end())
+        yield Told(Masses(wording.place, (variables[0],), cells), clause.start, match.end())
 
 
 def _items(wording: Wording, match: re.Match[str], group: str) -> list[Node]:
@@ -207,7 +197,7 @@ def _are_masses(masses: Sequence[Node]) -> bool:
     )
 
 
-def _channels(clause: Clause) -> Iterator[Stated]:
+def _channels(clause: Clause) -> Iterator[Told]:
     for match in clause.find(_CHANNEL)[:1]:
         bracket = pattern(r"_[(（]?_(?P<value>◆)_[)）]").match(clause.wording.text, match.end())
         noise = (
@@ -219,7 +209,7 @@ def _channels(clause: Clause) -> Iterator[Stated]:
         source, output = named if len(named) == 2 else (_X, _Y)
         if noise:
             cells = binary_channel(noise, erases=not match["flips"])
-            yield Stated(
+            yield Told(
                 Masses(clause.wording.place, (output,), cells, (source,)), clause.start, clause.end
             )
 

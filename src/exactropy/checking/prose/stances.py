@@ -198,7 +198,7 @@ def _turns(wording: Wording, start: int, end: int) -> tuple[tuple[int, Stance], 
             phrase = cue.end()
             if not _carries_over(text, cue, standing, cues[i + 1 : i + 40]):
                 stance = standing = Stance.CLAIMED
-            elif stance == Stance.CITED and cue[0] in ":：":
+            elif stance == Stance.CITED and not _is_between_relations(wording, cue):
                 stance = standing
         elif kind == "verb":
             is_over = cue[0] or _ends_with_relation(wording, cue.start())
@@ -216,6 +216,13 @@ def _condition(standing: Stance, new: Stance = Stance.SUPPOSED) -> Stance:
     """The "if" of "with equality if" opens no hypothesis, nor its "requires" a constraint."""
     is_within = standing == Stance.CONDITION and new in (Stance.SUPPOSED, Stance.REQUIRED)
     return standing if is_within else new
+
+
+def _is_between_relations(wording: Wording, comma: re.Match[str]) -> bool:
+    """Whether a comma only divides two conditions that are set in the line."""
+    following = wording.between(comma.end(), comma.end() + 6)[:1]
+    is_inline = all(mark.formula and not mark.formula.displayed for mark in following)
+    return comma[0] in ",，" and is_inline and _ends_with_relation(wording, comma.start())
 
 
 def _ends_with_relation(wording: Wording, position: int) -> bool:

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from exactropy.checking.context.facts import Fact
 from exactropy.checking.context.symbols import is_capital, is_name
 from exactropy.checking.reading.document import FORMULA_MARK, Chain, Formula, Sentence
 from exactropy.checking.reading.sides import read_side
@@ -27,6 +28,14 @@ class Mark(NamedTuple):
     position: int
     trees: tuple[Node, ...]
     formula: Formula | None = None
+
+
+class Told(NamedTuple):
+    """A fact, and the stretch of the sentence that tells it."""
+
+    fact: Fact
+    start: int
+    end: int
 
 
 def pattern(source: str) -> re.Pattern[str]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from exactropy.checking.prose.stances import Clause, Stance
 from exactropy.checking.reading.document import Chain, Formula, Link
+from exactropy.syntax.build import relate
+from exactropy.syntax.tree import Node, Relation
 
 _LEADS = {
     "s.t.": Stance.REQUIRED,
@@ -45,6 +47,28 @@ class Step:
     @property
     def link(self) -> Link:
         return self.statement.chain.links[self.index]
+
+    @property
+    def chain(self) -> Chain:
+        return self.statement.chain
+
+    @property
+    def stance(self) -> Stance:
+        return self.statement.stance
+
+    @property
+    def left(self) -> Node:
+        """The usual reading of the left side, which must have one."""
+        return self.link.left.readings[0]
+
+    @property
+    def right(self) -> Node:
+        return self.link.right.readings[0]
+
+    @property
+    def claim(self) -> Relation:
+        sign = "=" if self.link.sign in (":=", "=:") else self.link.sign
+        return relate(self.left, sign, self.right)
 
     @property
     def is_rewriting(self) -> bool:

@@ -1,0 +1,214 @@
+"""The verdict on a link that is asserted, over all the ways that it can be read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from exactropy.checking.arbitration.state import State
+from exactropy.checking.arbitration.steps import Step
+from exactropy.checking.context.expansion import is_family
+from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Standing
+from exactropy.checking.context.setting import Setting
+from exactropy.checking.context.symbols import is_closed, letters, measure_of, stems
+from exactropy.checking.judges.caution import Refutation, Reservation
+from exactropy.checking.judges.deciding import decide
+from exactropy.checking.judges.decimals import is_decimal
+from exactropy.checking.judges.question import Outcome, Question
+from exactropy.checking.verdicts import Finding, Verdict
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Quantity, Relation
+
+_MOST_READINGS = 6
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The reading that settled a link, and how it came out."""
+
+    question: Question
+    outcome: Outcome
+
+    @property
+    def is_proved(self) -> bool:
+        return self.outcome.status == "proved"
+
+    @property
+    def is_particular(self) -> bool:
+        """Whether it was worked out for numbers that the text gives."""
+        return any(fact in self.question.setting.data for fact in self.outcome.used)
+
+
+class Claim:
+    def __init__(self, step: Step, state: State) -> None:
+        self._step, self._link = step, step.link
+        self._scope, self._conventions = state.scope, state.conventions
+        readings = product(self._link.left.readings, self._link.right.readings)
+        self._sides = list(islice(readings, _MOST_READINGS))
+        self._names = stems(step.claim) | letters(step.claim)
+
+    def trial(self) -> Trial:
+        """Judge with as few facts as will prove it: none, those in force, those carried over."""
+        current = self._setting(Standing.CURRENT)
+        bare = self._bare_trial(current)
+        if bare and bare.is_proved:
+            return bare
+        if self._step.statement.clause.is_general and not any(map(is_closed, self._sides[0])):
+            current = current.without(current.data.__contains__)
+        first = (
+            bare if bare and bare.question.setting.facts == current.facts else self._under(current)
+        )
+        carried = self._carried()
+        if not first.is_proved and any(fact.standing == Standing.CARRIED for fact in carried.facts):
+            second = self._under(carried)
+            is_computed = second.outcome.is_decided and not second.outcome.is_general
+            if second.is_proved or (is_computed and not first.outcome.is_decided):
+                return second
+        is_plain = bare and not first.outcome.is_decided and bare.outcome.status == "refuted"
+        return bare if bare and is_plain and self._refutation(bare).is_plain_slip else first
+
+    def finding(self, trial: Trial) -> Finding:
+        outcome = trial.outcome
+        if outcome.status == "refuted":
+            return self._refuted(trial)
+        verdict: Verdict = "suspect" if outcome.status == "near" else outcome.status
+        return self._found(trial, verdict, outcome.reason, _right_number(outcome))
+
+    def as_solution(
+        self, equation: Relation, solution: Definition, *, is_certain: bool
+    ) -> Finding | None:
+        """The verdict on the link as a solution of `equation`; None if it may be something else."""
+        setting = self._scope.setting(letters(equation) | self._names)
+        setting = setting.without(lambda f: isinstance(f, Hypothesis) and f.statement == equation)
+        question = Question(
+            equation.operands[0], "=", equation.operands[1], setting.including(solution)
+        )
+        readings = self._conventions.readings(question.logarithms(), None, (), is_numeric=False)
+        outcomes = [decide(replace(question, bases=bases)) for bases in readings]
+        if any(outcome.status == "proved" for outcome in outcomes):
+            return Finding(self._link, "proved", f"it solves {to_text(equation)}")
+        known = stems(equation).union(*(fact.mentions for fact in setting.definitions.values()))
+        is_exact = stems(solution.body) <= known and not is_decimal(solution.body)
+        if is_certain and is_exact and all(outcome.status == "refuted" for outcome in outcomes):
+            reason = f"it does not solve {to_text(equation)}"
+            return Finding(self._link, "refuted", reason, witness=outcomes[0].witness)
+        return None
+
+    def _bare_trial(self, current: Setting) -> Trial | None:
+        """The claim as a general truth. `sum_i p_i = 1` is none, if the text says what p is."""
+        is_described = current.data or any(map(is_family, current.definitions.values()))
+        if is_described and any(map(is_closed, self._sides[0])) and self._link.sign in "=≈":
+            return None
+        return self._under(current.without(lambda fact: not _is_notation(fact)))
+
+    def _carried(self) -> Setting:
+        carried = self._setting(Standing.CARRIED)
+        if not self._step.statement.clause.is_universal:
+            return carried
+        return carried.without(
+            lambda f: f.standing == Standing.CARRIED and isinstance(f, Hypothesis)
+        )
+
+    def _refutation(self, trial: Trial) -> Refutation:
+        doubts, step = self._scope.doubts(), self._step
+        near = [
+            d
+            for d in doubts
+            if self._scope.is_local(d) and d.topic not in ("numbers", "continuous")
+        ]
+        is_universal = step.statement.clause.is_universal
+        return Refutation(
+            trial.question, trial.outcome, doubts, near, is_universal, step.is_rewriting
+        )
+
+    def _refuted(self, trial: Trial) -> Finding:
+        refutation = self._refutation(trial)
+        reservation = refutation.reservation() or self._lapsed(trial)
+        if reservation is None and self._step.chain.aside:
+            reservation = Reservation("unknown", "a label may depend on the formula around it")
+        if reservation and reservation.verdict != "suspect":
+            return Finding(self._link, *reservation)
+        verdict, reason = reservation or ("refuted", trial.outcome.reason)
+        return self._found(trial, verdict, reason, self._advice(refutation))
+
+    def _lapsed(self, trial: Trial) -> Reservation | None:
+        lapsed = self._setting(Standing.LAPSED)
+        if trial.outcome.is_general and any(f.standing == Standing.LAPSED for f in lapsed.facts):
+            outcome = self._under(lapsed).outcome
+            ended = [fact for fact in outcome.used if fact.standing == Standing.LAPSED]
+            if outcome.status == "proved" and ended:
+                return Reservation("suspect", f"true only if {ended[-1]} is still assumed")
+        return None
+
+    def _advice(self, refutation: Refutation) -> str:
+        """The repairs that work, the likeliest first."""
+        question, logarithms = refutation.question, refutation.question.logarithms()
+        others = self._conventions.others(logarithms, question.bases)
+        bases = next(
+            (b for b in others if decide(replace(question, bases=b)).status == "proved"), None
+        )
+        advice = [
+            _right_number(refutation.outcome),
+            f"it holds with {', '.join(bases.describe(logarithms))}"
+            if bases
+            else str(refutation.repair or ""),
+            f"it holds if {to_text(refutation.assumption)}" if refutation.assumption else "",
+        ]
+        return "; ".join(filter(None, advice))
+
+    def _found(self, trial: Trial, verdict: Verdict, reason: str, repair: str) -> Finding:
+        question, outcome = trial.question, trial.outcome
+        if verdict == "unknown":
+            return Finding(self._link, verdict, reason)
+        bases = question.bases.describe(question.logarithms())
+        assumptions = (*map(str, outcome.used), *outcome.provisos, *bases)
+        return Finding(self._link, verdict, reason, assumptions, outcome.witness, repair)
+
+    def _setting(self, reach: Standing) -> Setting:
+        """The facts in reach, without the numbers that a condition of this clause sets aside."""
+        setting = self._scope.setting(self._names, reach)
+        conditions = [f for f in setting.hypotheses if self._scope.is_local(f) and not f.is_result]
+
+        def is_set_aside(fact: Fact) -> bool:
+            earlier = (c for c in conditions if fact.serial < c.serial and fact.place != c.place)
+            return fact in setting.data and any(fact.subjects & c.subjects for c in earlier)
+
+        return setting.without(is_set_aside)
+
+    def _under(self, setting: Setting) -> Trial:
+        """Proved in some reading; refuted only in all."""
+        trials = []
+        for question in self._questions(setting):
+            trials.append(Trial(question, decide(question)))
+            if trials[-1].is_proved:
+                return trials[-1]
+        return min(
+            trials, key=lambda trial: ("near", "unknown", "refuted").index(trial.outcome.status)
+        )
+
+    def _questions(self, setting: Setting) -> Iterator[Question]:
+        link, sign = self._link, self._step.claim.signs[0]
+        unit = link.right.unit or link.left.unit
+        nearby = [side.unit for side in self._step.chain.sides if side.unit]
+        for left, right in self._sides:
+            if link.left.unit and link.left.unit != unit:
+                setting = replace(setting, rounded={*setting.rounded, to_text(left)})
+                left = Quantity(left, link.left.unit)
+            question = Question(left, sign, right, setting)
+            is_numeric = is_closed(left) or is_closed(right)
+            for bases in self._conventions.readings(
+                question.logarithms(), unit, nearby, is_numeric=is_numeric
+            ):
+                yield replace(question, bases=bases)
+
+
+def _is_notation(fact: Fact) -> bool:
+    """Whether it gives a standard name a meaning, which no reading of a step may ignore."""
+    return isinstance(fact, Definition) and bool(
+        measure_of(fact.target) or fact.subjects & {"H", "h", "I", "D", "E"}
+    )
+
+
+def _right_number(outcome: Outcome) -> str:
+    return f"write {to_text(outcome.right_number)}" if outcome.right_number else ""

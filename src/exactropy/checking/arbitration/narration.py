@@ -1,0 +1,155 @@
+"""Taking in what prose and tables tell, before the formulas that go with them are judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from exactropy.checking.arbitration.state import State
+from exactropy.checking.arbitration.sums_to_one import sum_of_table
+from exactropy.checking.context.facts import (
+    Definition,
+    Doubt,
+    Fact,
+    Hypothesis,
+    Masses,
+    Optimum,
+    Standing,
+    Values,
+)
+from exactropy.checking.context.families import members_of
+from exactropy.checking.context.symbols import (
+    DECLARATIONS,
+    is_dependence,
+    is_number,
+    letters,
+    stem,
+    stems,
+)
+from exactropy.checking.context.tables import names_a_distribution, read_table
+from exactropy.checking.prose.doubts import releases, unread
+from exactropy.checking.prose.hypotheses import hypotheses
+from exactropy.checking.prose.laws import laws
+from exactropy.checking.prose.stances import Clause, Stance, clauses
+from exactropy.checking.prose.wording import Told, Wording, pattern, words
+from exactropy.checking.reading.document import Link, Sentence, Table
+from exactropy.checking.verdicts import Finding
+from exactropy.syntax.build import ONE
+from exactropy.syntax.tree import Apply, Name, Number, Range, Relation
+
+_MAXIMUM_ENTROPY = pattern(
+    words(
+        r"maximum.entropy|max.?ent|maximi[sz]\w+ entropy|maximi[sz]\w+ \w+ entropy|largest entropy"
+        "|greatest entropy|most entropy|entropy is maximi[sz]ed|entropy.maximi[sz]ing|最大熵|熵最大|最大化熵"
+    )
+)
+_PRIOR = pattern(words("prior|relative|divergence|conditional|先验|相对熵|散度|条件熵"))
+_LIST = pattern("(?P<these>LIST)")
+_DIE = pattern(words("die|dice|骰子"))
+_NAMES_A_HYPOTHESIS = pattern(r"independen|markov|processing|i\.?i\.?d|独立|马尔|马氏|数据处理")
+_IS_A_CONDITION = pattern(
+    r"independen|markov|function|determin|memoryless|独立|马尔|马氏|函数|无记忆"
+)
+
+
+def narrate(clause: Clause, state: State) -> None:
+    """File the hypotheses, laws and doubts of a clause."""
+    for names, standing in releases(clause):
+        state.scope.forget(names, standing)
+    if clause.is_denied:
+        return
+    told = [*_hypotheses(clause, state), *laws(clause)]
+    for fact, start, _ in told:
+        stance = clause.stance_at(start + 1)
+        is_local = (
+            isinstance(fact, Hypothesis) and clause.is_conditional and stance != Stance.ASSUMED
+        )
+        if stance not in (Stance.CONDITION, Stance.QUOTED) and not state.scope.repeats(fact):
+            state.scope.add(fact, is_local=is_local)
+    for fact in _problems(clause):
+        state.scope.add(fact)
+    _file_doubts(clause, told, state)
+
+
+def narrate_reasons(link: Link, state: State) -> None:
+    """The words beside a step, such as "X and Y independent", are conditions of that step."""
+    if _IS_A_CONDITION.search(link.reason):
+        for clause in clauses(Wording(Sentence(link.place, ("if " + link.reason,)))):
+            told = list(_hypotheses(clause, state))
+            for fact, _, _ in told:
+                state.scope.add(fact, is_local=True)
+            if not told and not _has_dependence(letters(link.left.tree or ONE), state):
+                state.scope.add(Doubt(link.place, "dependence", link.reason), is_local=True)
+
+
+def file_table(table: Table, state: State) -> list[Finding]:
+    """File what a table gives. The findings are on distributions that do not sum to 1."""
+    facts = read_table(table, state.prose, state.recent)
+    about_p = state.scope.setting(["p"])
+    is_taken = any(
+        isinstance(f, Optimum) or (isinstance(f, Definition) and not f.is_inherited)
+        for f in about_p.facts
+    )
+    is_result = any(isinstance(fact, Optimum) and fact.lagrangian for fact in about_p.facts)
+    if is_result or (
+        is_taken
+        and Name("p") in (getattr(f, "head", None) for f in facts)
+        and not names_a_distribution(table)
+    ):
+        return []
+    for fact in facts or [Doubt(table.place, "condition", "a table")]:
+        state.scope.add(fact)
+    faults = (sum_of_table(fact, state.prose) for fact in facts if isinstance(fact, Masses))
+    return list(filter(None, faults))
+
+
+def _hypotheses(clause: Clause, state: State) -> Iterator[Told]:
+    place = clause.wording.place
+    for statement, start, end in hypotheses(clause, state.recent):
+        yield Told(Hypothesis(place, statement), start, end)
+    for mark in clause.wording.between(clause.start, clause.end):
+        for tree in mark.trees:
+            if isinstance(tree, Apply) and stem(tree.head) in DECLARATIONS:
+                yield Told(Hypothesis(place, tree), mark.position - 1, mark.position + 1)
+
+
+def _file_doubts(clause: Clause, told: list[Told], state: State) -> None:
+    marks = clause.wording.between(clause.start, clause.end)
+    trees = [tree for mark in marks for tree in mark.trees]
+    understood = [(start, end) for _, start, end in told]
+    understood += [
+        (m.position, m.position + 1) for m in marks if any(isinstance(t, Relation) for t in m.trees)
+    ]
+    names = frozenset().union(*map(stems, trees))
+    is_stated = any(map(is_dependence, trees))
+    for topic, quote, position, mentioned in unread(clause, understood):
+        stance = clause.stance_at(position)
+        if topic == "dependence" and _NAMES_A_HYPOTHESIS.search(quote):
+            is_new = stance in (Stance.SUPPOSED, Stance.ASSUMED)
+            if is_stated or (not is_new and _has_dependence(names, state)):
+                continue
+        if stance != Stance.CONDITION:
+            doubt = Doubt(clause.wording.place, topic, quote, mentioned)
+            state.scope.add(doubt, is_local=stance == Stance.SUPPOSED)
+
+
+def _has_dependence(names: frozenset[str], state: State) -> bool:
+    """Whether a word such as "independence" can refer to a hypothesis that was read."""
+    setting = state.scope.setting(names.union(map(stem, state.recent)), Standing.CARRIED)
+    return any(is_dependence(fact.statement) for fact in setting.hypotheses)
+
+
+def _problems(clause: Clause) -> Iterator[Fact]:
+    """A call for the most entropy, and any list of numbers that may be its outcomes."""
+    wording = clause.wording
+    if clause.find(_MAXIMUM_ENTROPY) and not clause.find(_PRIOR):
+        yield Optimum(wording.place, (Name("p"),))
+    if clause.find(_DIE):
+        yield Values(wording.place, tuple(members_of(Range(ONE, Number("6")))))
+    for match in clause.find(_LIST):
+        members = trees = wording.trees(match, "these")
+        if len(trees) == 1:
+            members = list(
+                members_of(trees[0].operands[-1] if isinstance(trees[0], Relation) else trees[0])
+            )
+        if len(set(members)) == len(members) > 2 and all(map(is_number, members)):
+            yield Values(wording.place, tuple(members))
