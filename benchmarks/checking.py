@@ -7,7 +7,6 @@ from pathlib import Path
 from harness import EXACTROPY, Race, command_seconds, report, seconds
 
 import exactropy as ex
-from exactropy.checking.reading.files import read_text
 
 
 def problem(number: int) -> str:
@@ -41,17 +40,11 @@ def check(text: str) -> None:
     assert checked.all_proved, checked.text()
 
 
-def growth(job: str, run, problems: int, runs: int) -> Race:
-    small = seconds(run, lambda: notes(problems), runs=runs, budget=10)
-    large = seconds(run, lambda: notes(10 * problems), runs=runs, budget=20)
-    remark = f"ten times the document takes {large / small:.1f} times as long"
-    baseline = f"12 times {problems} sections"
-    return Race(f"{job}, {10 * problems:,} sections", large, baseline, 12 * small, 1, remark)
-
-
 def races():
-    yield growth("read", lambda text: read_text(text, "notes.tex"), 300, runs=3)
-    yield growth("check", check, 50, runs=1)
+    small = seconds(check, lambda: notes(40), runs=3, budget=10)
+    large = seconds(check, lambda: notes(400), runs=1)
+    remark = f"ten times the document takes {large / small:.1f} times as long"
+    yield Race("`check`, 2,000 claims", large, "12 times 200 claims", 12 * small, 1, remark)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "first.tex").write_text(notes(1))
         yield Race("`exactropy check`, one section", command_seconds(EXACTROPY, "check", folder))

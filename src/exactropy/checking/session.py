@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,9 @@ from exactropy.checking.patience import Patience, faults_as_reasons
 from exactropy.checking.reading.document import Document
 from exactropy.checking.reading.files import read_file, read_text
 from exactropy.checking.verdicts import Finding
+
+# A document is many small objects that all stay, and collecting often only walks them again.
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 class Source(NamedTuple):
@@ -35,6 +39,7 @@ def begin(source: Source, seconds: float) -> Document:
 
     global _findings
     name, text = source
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     with faults_as_reasons(name):
         document = read_file(Path(name)) if text is None else read_text(text, name, Path())
     _patience().seconds = seconds

@@ -82,7 +82,7 @@ def decoded(data: bytes) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
     if "\0" in text:
-        raise InputError("it is not UTF-8 text; save the file as UTF-8")
+        raise InputError("it holds NUL bytes, as text does not; save the file as UTF-8")
     return without_marks(re.sub("\r\n?", "\n", text))
 
 
