@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import sympy
+from sympy import Basic
+
 from exactropy.api.answer import Answer
 from exactropy.api.maxent_solution import Formula, Status, data_of
 from exactropy.errors import InputError, Undecided
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.maxent_infinite import Posed, general_form, pose, read_problem
-from exactropy.exact.base import Base
+from exactropy.exact.base import NATS, Base
 from exactropy.exact.functions import exp
 from exactropy.exact.value import DEFAULT_DIGITS, INFINITY, ZERO, Value
 from exactropy.optimize.continuous import explanation
@@ -18,7 +21,9 @@ from exactropy.optimize.continuous.fits import Fit
 from exactropy.optimize.continuous.laws import name_of
 from exactropy.optimize.continuous.solver import Outcome, maximise
 from exactropy.optimize.lagrange.explanation import condition_tree
+from exactropy.optimize.lagrange.export import value_of
 from exactropy.optimize.lagrange.general import Z
+from exactropy.optimize.lagrange.notation import Notation
 from exactropy.syntax.build import relate
 from exactropy.syntax.derivation import Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text
@@ -49,6 +54,17 @@ def solve(
         if outcome.verdict != "unknown" or not outcome.problem.is_symbolic:
             return InfiniteMaximumEntropy(outcome, scope.base)
     return GeneralMaximumEntropy(posed)
+
+
+class IndexedFormula(Formula):
+    """A formula with sums or integrals over the support."""
+
+    def to_sympy(self) -> Basic:
+        """With `Sum` or `Integral`, and a function `p`. A chain of equations gives its last."""
+        sides = self.tree.operands[-2:] if isinstance(self.tree, Relation) else [self.tree]
+        notation = Notation(NATS, sides)
+        first, *more = (value_of(notation.expression(side)).to_sympy() for side in sides)
+        return sympy.Eq(first, *more) if more else first
 
 
 class InfiniteMaximumEntropy(Answer):
@@ -140,12 +156,14 @@ class InfiniteMaximumEntropy(Answer):
     @property
     def lagrangian(self) -> Formula:
         """In nats, with the constraints that have a multiplier."""
-        return Formula(explanation.general_form(self._problem, [*self._fit.multipliers]).lagrangian)
+        return IndexedFormula(
+            explanation.general_form(self._problem, [*self._fit.multipliers]).lagrangian
+        )
 
     @property
     def stationarity(self) -> Formula:
         form = explanation.general_form(self._problem, [*self._fit.multipliers])
-        return Formula(form.stationarity)
+        return IndexedFormula(form.stationarity)
 
     def summary(self, digits: int = DEFAULT_DIGITS) -> Derivation:
         return Derivation(tuple(explanation.summary(self._outcome, self._base, digits)))
@@ -185,14 +203,17 @@ class GeneralMaximumEntropy(Answer):
 
     def __init__(self, posed: Posed) -> None:
         self._posed, self._form = posed, general_form(posed)
-        self.lagrangian = Formula(self._form.lagrangian)
-        self.stationarity = Formula(self._form.stationarity)
-        self.density = Formula(self._form.solution)
-        self.partition = self.Z = Formula(self._form.partition)
+        self.lagrangian = IndexedFormula(self._form.lagrangian)
+        self.stationarity = IndexedFormula(self._form.stationarity)
+        self.density = IndexedFormula(self._form.solution)
+        self.partition = self.Z = IndexedFormula(self._form.partition)
         #: With a prior, this is the entropy relative to it, which is -KL.
-        self.entropy = Formula(self._form.value)
+        self.entropy = IndexedFormula(self._form.value)
+        #: The derivative of ln Z in each multiplier, as a mean, which must equal the target.
         self.equations = [
-            Formula(relate(chain.start, "=", chain.steps[-1].tree))
+            IndexedFormula(
+                Relation((chain.start, *(step.tree for step in chain.steps)), ("=", "="))
+            )
             for chain in self._form.equations
         ]
 

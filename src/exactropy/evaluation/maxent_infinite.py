@@ -14,7 +14,7 @@ from exactropy.errors import InputError, located
 from exactropy.evaluation.assumptions import assume, free_names
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.moments import comparisons, operator_name, read_moments
-from exactropy.evaluation.objectives import is_index_range
+from exactropy.evaluation.objectives import is_index_range, listed_in
 from exactropy.exact.analysis.pieces import piece
 from exactropy.exact.assumptions import set_of
 from exactropy.exact.opaque import expression_of
@@ -78,7 +78,7 @@ def pose(
 ) -> Posed:
     """Besides constraints, the statements may give ranges to parameters and indices."""
     domain, *others = domains
-    parts = [p for s in statements for p in (s.items if isinstance(s, Items) else [s])]
+    parts = [part for statement in statements for part in listed_in(statement)]
     means = [p for p in parts if any(operator_name(n) or isinstance(n, tree.Big) for n in p.walk())]
     subscripts = {n.index for part in means for n in part.walk() if isinstance(n, Subscript)}
     indices = [
@@ -111,7 +111,7 @@ def _is_free_to_shift(domain: Relation, links: Sequence[Node]) -> bool:
     variable, members = domain.operands
     calls = {part for link in links for part in link.walk() if operator_name(part)}
     is_line = members in (_REALS, Name("ℝ"), Items((negate(INFINITY), INFINITY)))
-    return is_line and calls in ({call(name, variable)} for name in ("Var", "var"))
+    return is_line and bool(calls) and calls <= {call("Var", variable), call("var", variable)}
 
 
 def _extent(posed: Posed) -> tuple[Expr, Expr, bool]:

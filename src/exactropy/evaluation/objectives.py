@@ -33,12 +33,12 @@ def read_statement(
     evaluator: Evaluator,
 ) -> Statement:
     """`over` names the variables, perhaps with their ranges, as in `x in [0,1]` or `x > 0`."""
-    parts = [part for node in over for part in _listed(node)]
+    parts = [part for node in over for part in listed_in(node)]
     variables = [_variable(part) for part in parts if not is_index_range(part)]
     if defined := [v for v in variables if evaluator.is_defined(v)]:
         raise InputError(f"{to_text(defined[0])} is a variable, and so takes no value")
     conditions = [*(part for part in parts if isinstance(part, Relation)), *conditions]
-    parts = [part for node in conditions for part in _listed(node)]
+    parts = [part for node in conditions for part in listed_in(node)]
     writer = _Writer(evaluator)
     written = writer.written_out(objective)
     relations = [
@@ -61,7 +61,7 @@ def read_statement(
     )
 
 
-def _listed(node: Node) -> Sequence[Node]:
+def listed_in(node: Node) -> Sequence[Node]:
     """The items of a bare list; in `x, y >= 0` the bound is shared."""
     if not isinstance(node, Items) or node.brackets:
         return [node]

@@ -65,8 +65,8 @@ class Masses:
             terms = (m * _multiplied_out(errors[j].xreplace(moved)) for j, m in multipliers.items())
             mass = sympy.exp(sympy.Add(piece.log_prior.xreplace(moved), *terms), evaluate=False)
             formulas = [unit * weight.xreplace(moved) * mass for weight in own]
-            ends = ((end - origin) / unit for end in (piece.low, piece.high))
-            self._parts.append(kind(formulas, problem.x, *ends, list(multipliers.values())))
+            low, high = ((end - origin) / unit for end in (piece.low, piece.high))
+            self._parts.append(kind(formulas, problem.x, low, high, list(multipliers.values())))
 
     def enclosures(self, x: Vector) -> Vector:
         parts = [part.enclosures(*x) for part in self._parts]

@@ -82,7 +82,7 @@ def never_normalises(problem: Problem, kept: Mapping[int, str]) -> bool:
     Where each feature is c ln(t) + O(1), the density is like a power of t, which must be below -1
     at an infinite end. In terms of t, a finite end has the further factor dx = dt/t^2.
     """
-    rows = []
+    rows: list[list[Expr]] = []
     for piece, end in _ends(problem):
         powers = [_power(piece.features[j], end, problem.x) for j in kept]
         if None not in powers and problem.prior is None:

@@ -46,9 +46,9 @@ _CENTRED = Phrase(
     "The mean was left free, and is taken to be 0: every translate does as well.",
     "均值未受约束，此处取为 0：任何平移同样最优。",
 )
-_EXACT = Phrase("Substitution confirms the solution below.", "代入即可验证如下的解。")
+_EXACT = Phrase("Substitution confirms this solution:", "代入即可验证如下的解。")
 _CERTIFIED = Phrase(
-    "An interval Newton step, with rigorous bounds on {0}, proves a solution with the digits below.",
+    "An interval Newton step, with rigorous bounds on {0}, proves a solution with these digits:",
     "区间牛顿法连同对{0}的严格估计，证明存在具有如下数值的解。",
 )
 _UNIQUE = Phrase(
@@ -247,7 +247,8 @@ def derivation(outcome: Outcome, base: Base, digits: int) -> Iterator[Block]:
     if fit.multipliers:
         yield from _equations(problem, fit, form)
         yield _EXACT if fit.dual.form.is_closed else _CERTIFIED(Z)
-        yield from (*_multipliers(problem, fit, digits), _THEN)
+        yield from _multipliers(problem, fit, digits)
+        yield _THEN
     if fit.multipliers and fit.dual.form.is_closed:
         yield _density(problem, fit)
     yield from _measures(outcome, fit, base, digits)

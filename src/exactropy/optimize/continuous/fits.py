@@ -38,7 +38,7 @@ from exactropy.optimize.newton import Vector, minimize
 
 Dual = ClosedDual | IntegratedDual
 
-_FIRST_BITS = 128
+_FIRST_BITS, _MOST_BITS = 128, 1 << 14
 _WITHOUT_ALGEBRA = (sympy.polygamma, sympy.erfc, GaussSum, PowerSum)
 
 
@@ -170,8 +170,10 @@ def _start(symbols: Multipliers, kernel: Kernel | None) -> Vector:
 def _most_bits(problem: Problem) -> int:
     """Targets that are huge, tiny or close to an edge need digits in proportion to their length."""
     parts = [c.target for c in problem.constraints] + [p.high for p in problem.pieces]
-    numbers = sympy.Tuple(*parts, problem.pieces[0].low).atoms(sympy.Rational)
-    return 2 * _FIRST_BITS + 40 * max([0, *(max(abs(n.p), n.q).bit_length() for n in numbers)])
+    parts = [part for part in (*parts, problem.pieces[0].low) if part.is_finite and part != 0]
+    sizes = [max(abs(n.p), n.q).bit_length() for n in sympy.Tuple(*parts).atoms(sympy.Rational)]
+    sizes += [abs(int(Value(part).enclosure(64).mid().man_exp()[1])) // 4 for part in parts]
+    return min(_MOST_BITS, 2 * _FIRST_BITS + 40 * max(sizes, default=0))
 
 
 def _root(dual: Dual, x: Vector, most: int, deadline: float) -> Root | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import sympy
 from flint import arb
@@ -115,45 +116,64 @@ class _GridDual(Dual):
         """A distribution on the grid that met the targets would keep the dual above the floor."""
         level = super().value(x)
         if level < self._floor:
-            raise _Unreachable
+            raise _Unreachable(x)
         return level
 
 
-def estimate(problem: Problem, kept: Kept, deadline: float) -> dict[int, arb] | None:
-    """A multiplier for each constraint, exactly 0 for an inequality that does not seem to bind."""
+class Guess(NamedTuple):
+    """A multiplier for each constraint, exactly 0 for an inequality that does not seem to bind.
+
+    If they `separate`, they are a direction in which the dual seems to fall without end.
+    """
+
+    multipliers: dict[int, arb]
+    separate: bool
+
+
+def guesses(problem: Problem, kept: Kept, deadline: float) -> Iterator[Guess]:
+    """A direction from each grid that cannot reach the targets; at last the best solution."""
     with precision(_BITS):
         meshes = [_Mesh(problem, piece, kept, frame_of(problem)) for piece in problem.pieces]
-        best, step = None, 1 / 8
-        for _ in range(_ROUNDS):
+    best, step = None, 1 / 8
+    for _ in range(_ROUNDS):
+        with precision(_BITS):
             tables = [list(mesh.table(step)) for mesh in meshes]
             if not 0 < sum(map(len, tables)) <= _MOST_NODES or time.monotonic() > deadline:
                 break
-            try:
-                best, masses, change = _descend(tables, kept, best or mild_decay(problem, kept))
-            except _Unreachable:
-                for mesh in meshes:
-                    mesh.reach = [1.25 * end for end in mesh.reach]
-            else:
-                if _extend(meshes, tables, masses):
-                    continue
-                if change < _SETTLED or (problem.is_discrete and step < 1 / 32):
-                    break
+            found, masses, change = _descend(tables, kept, best or mild_decay(problem, kept))
+            has_grown = bool(masses) and _extend(meshes, tables, masses)
+        if masses:
+            best = found
+        else:
+            yield Guess(found, separate=True)
+            for mesh in meshes:
+                mesh.reach = [1.25 * end for end in mesh.reach]
+        if not has_grown:
+            if masses and (change < _SETTLED or (problem.is_discrete and step < 1 / 32)):
+                break
             step /= 2
-        return best
+    if best:
+        yield Guess(best, separate=False)
 
 
 def _descend(
     tables: list[Table], kept: Kept, near: dict[int, arb]
 ) -> tuple[dict[int, arb], Vector, arb]:
-    """The minimum on this grid, its probabilities, and how far off the start was."""
+    """The minimum on this grid, its probabilities, and how far off the start was.
+
+    If there is no minimum, the point where that became clear, and no probabilities.
+    """
     dual = _GridDual(tables)
     units = {j: -s if kept[j] == "<=" else s for j, s in zip(kept, dual.scales, strict=True)}
     start = [near[j] / unit for j, unit in units.items()]
-    before = dual.value(start)
-    found = minimize(dual, start, [k for k, sign in enumerate(kept.values()) if sign != "="])
+    try:
+        before = dual.value(start)
+        found = minimize(dual, start, [k for k, sign in enumerate(kept.values()) if sign != "="])
+        masses, change = dual.member(found).probabilities, abs(before - dual.value(found))
+    except _Unreachable as error:
+        (found,), masses, change = error.args, [], arb(1)
     multipliers = {j: x * unit for x, (j, unit) in zip(found, units.items(), strict=True)}
-    change = abs(before - dual.value(found)).mid().sqrt()
-    return multipliers, dual.member(found).probabilities, change
+    return multipliers, masses, change.mid().sqrt()
 
 
 def _extend(meshes: list[_Mesh], tables: list[Table], masses: Vector) -> bool:
@@ -173,7 +193,7 @@ def _extend(meshes: list[_Mesh], tables: list[Table], masses: Vector) -> bool:
 
 
 def mild_decay(problem: Problem, kept: Kept) -> dict[int, arb]:
-    """A first guess: each feature that grows, and is bounded above, pulls the tail down a little."""
+    """A first guess: each growing feature with an upper bound pulls the tail down a little."""
     centre, spread = frame_of(problem)
     guess = dict.fromkeys(kept, arb(0))
     for j in (j for j in kept if kept[j] == "<="):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, exp, log, loggamma, oo
 
+from exactropy.exact.held import build
 from exactropy.exact.parameters import Parameter
 from exactropy.exact.signs import POSITIVE, is_nonnegative
 from exactropy.exact.simplification import split_logs
@@ -163,7 +164,7 @@ def _geometric(form: _Form) -> Kernel | None:
 
 
 def _poisson(form: _Form) -> Kernel | None:
-    found = form.coefficients(form.y, loggamma(form.y + 1))
+    found = form.coefficients(form.y, build("loggamma", [form.y + 1]))
     return Kernel(exp(found[0])) if found and found[1] == -1 and form[2:] == (0, oo) else None
 
 

@@ -7,19 +7,19 @@ E[h] <= `ceiling`, then `ceiling < floor` is a contradiction, and `ceiling = flo
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import permutations
+from itertools import count, permutations
 from typing import NamedTuple
 
 import sympy
-from flint import fmpq
+from flint import arb
 from sympy import Expr
 
 from exactropy.errors import Undecided
 from exactropy.exact.analysis.pieces import real_roots
 from exactropy.exact.balls import dyadic
-from exactropy.exact.simplex import Farkas, nonnegative_solution
+from exactropy.exact.rationals import to_fraction
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous.extremes import Extreme, extremes
 from exactropy.optimize.continuous.problem import Piece, Problem
@@ -28,8 +28,8 @@ from exactropy.optimize.lagrange.elimination import inverted
 
 Weights = dict[int, Expr]
 
-_MOST_CUTS = 120
-_BITS = 256
+_LONGEST_FLOOR = 6
+_DENOMINATORS = (4, 10**3, 10**12)
 
 
 class Obstacle(NamedTuple):
@@ -52,7 +52,9 @@ def obstacle(problem: Problem, weights: Weights) -> Obstacle | None:
     floor = min((value for _, places in found for _, value in places), key=Value)
     if Value(floor) < Value(ceiling):
         return None
-    if Value(floor) > Value(ceiling) or any(c.moment.sign in ("<", ">") for c, _ in used):
+    if Value(floor) > Value(ceiling):
+        return Obstacle(weights, _plain_floor(floor, ceiling), ceiling, (), is_contradiction=True)
+    if any(c.moment.sign in ("<", ">") for c, _ in used):
         return Obstacle(weights, floor, ceiling, (), is_contradiction=True)
     remaining = tuple(
         part
@@ -62,6 +64,14 @@ def obstacle(problem: Problem, weights: Weights) -> Obstacle | None:
     if remaining == problem.pieces:
         return None
     return Obstacle(weights, floor, ceiling, remaining, is_contradiction=False)
+
+
+def _plain_floor(floor: Expr, ceiling: Expr) -> Expr:
+    """In place of a long formula, a short fraction that is lower, but still above the ceiling."""
+    if sympy.count_ops(floor) <= _LONGEST_FLOOR and not floor.has(sympy.CRootOf):
+        return floor
+    lows = (sympy.Rational(Value(floor).bounds(digits)[0]) for digits in count(1))
+    return next(low for low in lows if Value(low) > Value(ceiling))
 
 
 def _extremes(problem: Problem, piece: Piece, weights: Weights) -> list[Extreme]:
@@ -160,57 +170,11 @@ def squares(problem: Problem) -> Iterator[Weights]:
                 break
 
 
-def by_cutting_planes(problem: Problem) -> Obstacle | None:
-    """Separate the targets from the features' values at a few points, by an exact linear program,
-    and add the points where the separating combination is too low, until there are none."""
-    points = [(piece, _inside(problem, piece)) for piece in problem.pieces]
-    for round_number in range(_MOST_CUTS):
-        weights = _separating(problem, points)
-        if weights is None:
-            return None
-        if found := obstacle(problem, weights):
-            return found
-        for piece in problem.pieces:
-            place, _ = min(_extremes(problem, piece, weights), key=lambda low: Value(low.value))
-            if isinstance(place, End):
-                start = _inside(problem, piece)
-                gap = 2 ** (round_number + 1)
-                place = (
-                    start + place.side * gap * (1 + abs(start))
-                    if place.place.is_infinite
-                    else place.place + (start - place.place) / gap**2
-                )
-            points.append((piece, _rounded(place, 16 + round_number)))
-    return None
-
-
-def _inside(problem: Problem, piece: Piece) -> Expr:
-    low, high = piece.low, piece.high
-    if low.is_finite and high.is_finite:
-        return low if problem.is_discrete else (low + high) / 2
-    return low + 1 if low.is_finite else high - 1 if high.is_finite else sympy.S.Zero
-
-
-def _rounded(number: Expr, bits: int) -> Expr:
-    if number.is_Rational and number.q.bit_length() <= 4 * bits:
-        return number
-    return Value(dyadic(Value(number).enclosure(bits + 64).mid())).to_sympy()
-
-
-def _separating(problem: Problem, points: list[tuple[Piece, Expr]]) -> Weights | None:
-    def fraction(number: Expr) -> fmpq:
-        value = Value(number)
-        return dyadic(value.enclosure(_BITS).mid()) if value.rational is None else value.rational
-
-    constraints = problem.constraints
-    slack = {"=": 0, "<=": 1, ">=": -1}
-    rows = [
-        [fraction(piece.features[j].xreplace({problem.x: at})) for piece, at in points]
-        + [slack[constraint.sign] * (j == k) for k in range(len(constraints))]
-        for j, constraint in enumerate(constraints)
-    ]
-    rows.append([1] * len(points) + [0] * len(constraints))
-    answer = nonnegative_solution(rows, [*(fraction(c.target) for c in constraints), 1])
-    if not isinstance(answer, Farkas):
-        return None
-    return {j: -Value(y).to_sympy() for j, y in enumerate(answer.y[:-1]) if y != 0}
+def roundings(direction: Mapping[int, arb]) -> Iterator[Weights]:
+    """Plain weights near a direction that separates the targets from the points of a grid."""
+    exact = {j: to_fraction(dyadic(weight.mid())) for j, weight in direction.items()}
+    unit = min((abs(weight) for weight in exact.values() if weight), default=1)
+    for denominator in _DENOMINATORS:
+        yield {
+            j: sympy.Rational((w / unit).limit_denominator(denominator)) for j, w in exact.items()
+        }

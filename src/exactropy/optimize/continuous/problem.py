@@ -1,4 +1,4 @@
-"""A maximum-entropy problem on an infinite support, cut into pieces where its features are smooth."""
+"""A maximum-entropy problem on an infinite support, in pieces where its features are smooth."""
 
 from __future__ import annotations
 
@@ -16,10 +16,8 @@ from exactropy.exact.caching import cached_property
 from exactropy.exact.parameters import Parameter
 from exactropy.exact.signs import NONNEGATIVE, POSITIVE, is_positive, signs
 from exactropy.exact.simplification import decided, split_logs, substituted
-from exactropy.exact.sympy_trees import tree_of
 from exactropy.limits import Limit
 from exactropy.optimize.moment import Moment
-from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 CONSTRAINTS = Limit("the number of constraints on an infinite support", 8)
@@ -101,7 +99,7 @@ class Problem:
         return sympy.Matrix(rows)
 
     def relations(self, among: Sequence[int]) -> list[tuple[dict[int, Expr], Expr]]:
-        """A basis of the weights that make a combination of these features constant, and its value."""
+        """A basis of the weights that combine these features to a constant, with that constant."""
         vectors = self._coordinates[:, [-1, *among]].nullspace()
         return [
             ({j: w for j, w in zip(among, vector[1:], strict=True) if w != 0}, -vector[0])
@@ -187,7 +185,7 @@ def _stretches(
 
 
 def _split(low: Expr, high: Expr, is_discrete: bool, at: list[Expr]) -> list[tuple[Expr, Expr]]:
-    """Two parts, if one of the points is certainly inside; on the integers, it starts the second."""
+    """Two parts, if one of the points is certainly inside. An integer starts the second."""
     step = int(is_discrete)
     if is_discrete:
         at = [whole for point in at for whole in (sympy.ceiling(point), sympy.floor(point) + 1)]
@@ -212,7 +210,7 @@ def _smooth(formula: Expr, x: Expr, inside: Expr) -> Expr:
             needs.append((power.base, frozenset({-1, 1})))
     is_defined = all(signs(part) <= wanted for part, wanted in needs if part.has(inside))
     if not is_defined or on_piece.has(sympy.zoo, sympy.nan, oo, -oo, sympy.I):
-        cause = f"{to_text(tree_of(formula))} is not shown to be real and finite on the whole range"
+        cause = "a feature is not shown to be real and finite on the whole range"
         hint = "For a logarithm, the range must be like [0,oo) or 1..oo."
         raise InputError(cause, hint=hint)
     split = split_logs(on_piece)

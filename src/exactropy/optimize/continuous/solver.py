@@ -33,7 +33,7 @@ from exactropy.optimize.lagrange.signs import Condition, Signs
 Verdict = Literal["solved", "unattained", "unbounded", "infeasible", "unknown"]
 
 #: After this, no further attempt begins.
-SECONDS = 30
+SECONDS = 20
 _MOST_SOLVED_BY_ALGEBRA = 4
 
 
@@ -66,13 +66,11 @@ def maximise(problem: Problem) -> Outcome:
 
 def _range_from(condition: Condition) -> tuple[Expr, Expr] | None:
     """A parameter with no range, and one with the range that a condition such as m > 1 gives it."""
-    formula, signs = condition
-    symbol, *others = formula.free_symbols
-    slope = formula.diff(symbol)
-    if others or signs != POSITIVE or not slope.is_number or interval_of(symbol) != Interval():
+    bound = condition.as_bound()
+    if bound is None or condition.signs != POSITIVE or interval_of(bound[0]) != Interval():
         return None
-    end = sympy.expand(symbol - formula / slope)
-    return symbol, Parameter(symbol.name, (end, sympy.oo) if slope > 0 else (-sympy.oo, end))
+    symbol, end, side = bound
+    return symbol, Parameter(symbol.name, (end, sympy.oo) if side > 0 else (-sympy.oo, end))
 
 
 def _maximise(problem: Problem, deadline: float) -> Outcome:
@@ -93,13 +91,23 @@ def _maximise(problem: Problem, deadline: float) -> Outcome:
         return _obstructed(problem, found, deadline)
     if never_normalises(problem, kept):
         return _unbounded(problem, kept, escapes, deadline)
-    if outcome := _first(problem, kept, escapes, _numeric_fits(problem, kept, deadline)):
+    return _numerically(problem, kept, escapes, deadline)
+
+
+def _numerically(
+    problem: Problem, kept: Kept, escapes: tuple[Escape, ...], deadline: float
+) -> Outcome:
+    """With a formula for ln Z if there is one; then from a grid; then by quadrature alone."""
+    if outcome := _first(problem, kept, escapes, _closed_fits(problem, kept, deadline)):
         return outcome
-    with suppress(Undecided):
-        if found := obstacles.by_cutting_planes(problem):
+    useful = _useful(problem, kept)
+    start = None
+    for multipliers, separate in grid.guesses(problem, useful, deadline) if useful else ():
+        if not separate:
+            start = multipliers
+        elif found := obstacles.first_obstacle(problem, obstacles.roundings(multipliers)):
             return _obstructed(problem, found, deadline)
-    # A peak may be too narrow for any grid. Quadrature finds it, slowly.
-    fits = _from_start(problem, kept, grid.mild_decay(problem, _useful(problem, kept)), deadline)
+    fits = _from_start(problem, kept, start or grid.mild_decay(problem, useful), deadline)
     return _first(problem, kept, escapes, fits) or Outcome("unknown", problem)
 
 
@@ -135,7 +143,7 @@ def _without_prior(obstacle: Obstacle) -> Obstacle:
 
 
 def _subsets(problem: Problem, kept: Kept) -> Iterator[Sequence[int]]:
-    """The ways to choose the multipliers that are not zero: all equalities and some inequalities."""
+    """The choices of nonzero multipliers: those of all equalities and of some inequalities."""
     equalities = _independent(problem, [j for j in kept if kept[j] == "=" and j not in problem.odd])
     others = [j for j in kept if kept[j] != "="]
     for chosen in _parts(others):
@@ -170,13 +178,10 @@ def _exact_fits(problem: Problem, kept: Kept) -> Iterator[Fit]:
         yield from by_algebra(problem, symbols_for(active), kernel)
 
 
-def _numeric_fits(problem: Problem, kept: Kept, deadline: float) -> Iterator[Fit]:
+def _closed_fits(problem: Problem, kept: Kept, deadline: float) -> Iterator[Fit]:
     for active, kernel in _with_kernels(problem, _subsets(problem, kept)):
         if active and (fit := by_newton(problem, symbols_for(active), kernel, None, deadline)):
             yield fit
-    useful = _useful(problem, kept)
-    near = grid.estimate(problem, useful, deadline) if useful else {}
-    yield from _from_start(problem, kept, near, deadline)
 
 
 def _useful(problem: Problem, kept: Kept) -> Kept:
@@ -186,10 +191,8 @@ def _useful(problem: Problem, kept: Kept) -> Kept:
 
 
 def _from_start(
-    problem: Problem, kept: Kept, near: dict[int, arb] | None, deadline: float
+    problem: Problem, kept: Kept, near: dict[int, arb], deadline: float
 ) -> Iterator[Fit]:
-    if near is None:
-        return
     active = _independent(problem, [j for j in near if kept[j] == "=" or not near[j].is_zero()])
     symbols, start = symbols_for(active), [near[j] for j in active]
     for kernel in dict.fromkeys([log_partition(problem, symbols), None]):

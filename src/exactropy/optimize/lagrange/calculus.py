@@ -7,7 +7,7 @@ from sympy import Expr
 
 from exactropy.errors import Undecided
 from exactropy.optimize.lagrange.linearity import split
-from exactropy.optimize.lagrange.sums import Entry, Total, masked
+from exactropy.optimize.lagrange.sums import Domain, Entry, Total, masked
 
 
 def derivative(expression: Expr, variable: Expr) -> Expr:
@@ -45,7 +45,7 @@ def _of_part(part: Expr, variable: Expr) -> Expr:
 
 def _require_one_domain(expression: Expr, variable: Entry) -> None:
     """Were `p_i` summed over both 1..n and 2..n, the derivative would depend on which entry."""
-    domains = {}
+    domains: dict[int, Domain] = {}
     for total in expression.atoms(Total):
         index, body = total.opened()
         for entry in body.atoms(Entry):

@@ -88,11 +88,11 @@ class _Shape:
         if all(map(self._is_concave_term, terms)):
             return True
         whole = sympy.Add(*terms)
-        if len(terms) > 1 and self._has_concave_hessian(whole):
+        if len(terms) > 1 and (
+            self._has_concave_hessian(whole) or self._is_concave_by_summands(terms)
+        ):
             return True
-        return self._is_concave_by_summands(terms) or (
-            whole.has(Total) and self._has_concave_hessian(split(whole))
-        )
+        return bool(whole.has(Total)) and self._has_concave_hessian(split(whole))
 
     def is_log_concave(self, objective: Expr) -> bool:
         """A product of powers of concave nonnegative factors. Its zeros are no maxima."""
@@ -149,7 +149,7 @@ class _Shape:
     def _is_concave_by_summands(self, terms: Sequence[Expr]) -> bool:
         """For sums over one domain, whose summands are concave only once they are added."""
         weights, totals = zip(*map(self._weighted, terms), strict=True)
-        if len(terms) < 2 or not all(isinstance(total, Total) for total in totals):
+        if not all(isinstance(total, Total) for total in totals):
             return False
         index = sympy.Dummy(real=True)
         bodies = [body.xreplace({own: index}) for own, body in map(Total.opened, totals)]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.exact.held import is_small
 from exactropy.optimize.lagrange.linearity import Fact, cancels, expanded, split, tidy, vanishes
 from exactropy.optimize.lagrange.sums import (
     Entry,
@@ -24,9 +25,11 @@ from exactropy.optimize.lagrange.sums import (
 )
 
 _LARGEST_DEGREE = 8
+# With more of these in the unknown, SymPy spends seconds on roots that say less than their digits.
+_MOST_EXPONENTIALS = 3
 
-#: Ways to find the roots of an equation in one unknown, the plainest first.
-Methods = Sequence[Callable[[Expr, Expr], list[Expr]]]
+#: A way to find the roots of an equation in one unknown.
+Method = Callable[[Expr, Expr], list[Expr]]
 
 
 class Move(NamedTuple):
@@ -63,7 +66,7 @@ def eliminate(
 
 
 def _continue(
-    state: Solution, unknowns: list[Expr], facts: list[Fact], methods: Methods
+    state: Solution, unknowns: list[Expr], facts: list[Fact], methods: Sequence[Method]
 ) -> Iterator[Solution]:
     remaining = {}
     for source, equation in state.remaining.items():
@@ -94,20 +97,35 @@ def _finished(state: Solution, facts: list[Fact]) -> Solution:
 
 
 def _next_moves(
-    equations: dict[int, Expr], unknowns: list[Expr], methods: Methods
+    equations: dict[int, Expr], unknowns: list[Expr], methods: Sequence[Method]
 ) -> list[Move] | None:
     """The alternatives for one unknown, by the plainest method that gives any."""
-    indices = {index for unknown in unknowns if is_generic(unknown) for index in unknown.indices}
     for method in methods:
         for source, equation in equations.items():
-            for unknown in unknowns:
-                own = set(unknown.indices) if is_generic(unknown) else set()
-                if not _is_exposed(equation, unknown) or (indices - own) & equation.free_symbols:
-                    continue
-                (plain, mask), parts = masked(equation, unknown)
-                if roots := method(plain, mask):
-                    return [Move(source, equation, unknown, r.xreplace(parts)) for r in roots]
+            choices = [_moves(source, f, unknowns, method) for f in _factors(equation, unknowns)]
+            if all(choices) or (any(choices) and method == methods[-1]):
+                return [move for choice in choices for move in choice]
     return None
+
+
+def _factors(equation: Expr, unknowns: list[Expr]) -> list[Expr]:
+    """Each is a case of its own, which dividing by it would lose."""
+    if equation.has(Entry) or not (is_small(equation) and equation.is_polynomial(*unknowns)):
+        return [equation]
+    factors = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(sympy.factor(equation)))
+    found = [factor for factor in factors if factor.has(*unknowns) and not factor.is_positive]
+    return found if len(found) > 1 else [equation]
+
+
+def _moves(source: int, equation: Expr, unknowns: list[Expr], method: Method) -> list[Move]:
+    indices = {index for unknown in unknowns if is_generic(unknown) for index in unknown.indices}
+    for unknown in unknowns:
+        own = set(unknown.indices) if is_generic(unknown) else set()
+        if _is_exposed(equation, unknown) and not (indices - own) & equation.free_symbols:
+            (plain, mask), parts = masked(equation, unknown)
+            if roots := method(plain, mask):
+                return [Move(source, equation, unknown, root.xreplace(parts)) for root in roots]
+    return []
 
 
 def _is_exposed(equation: Expr, unknown: Expr) -> bool:
@@ -193,6 +211,9 @@ def _may_be_real(root: Expr) -> bool:
 
 
 def _solved(equation: Expr, unknown: Expr) -> list[Expr]:
+    powers = equation.atoms(sympy.exp, sympy.Pow)
+    if sum(power.exp.has(unknown) for power in powers) > _MOST_EXPONENTIALS:
+        return []
     free = sympy.Dummy()
     try:
         roots = sympy.solve(

@@ -12,7 +12,6 @@ from exactropy.exact.value import Value
 from exactropy.optimize.finite.explanation.numbers import evaluated
 from exactropy.optimize.lagrange.linearity import split, tidy
 from exactropy.optimize.lagrange.notation import formula
-from exactropy.optimize.lagrange.obstructions import TIME
 from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.program import Constraint, Program
 from exactropy.optimize.lagrange.signs import Condition
@@ -23,7 +22,7 @@ from exactropy.syntax.derivation import Block, Chain, Phrase, Step
 from exactropy.syntax.tree import Big, Derivative, Items, Name, Node
 
 LAGRANGIAN = Name("L")
-_MOST_SHOWN = 12
+_MOST_SHOWN, _MOST_OTHERS = 12, 5
 
 _AIMS = {
     1: Phrase("Maximise {0} over {1}", "对{1}求{0}的最大值"),
@@ -157,8 +156,7 @@ def summary(outcome: Outcome, digits: int) -> Iterator[Block]:
         yield _INFEASIBLE(listed([condition_tree(c) for c in outcome.contradiction]))
         return
     if outcome.path:
-        path = [relate(formula(variable), "=", formula(x)) for variable, x in outcome.path.items()]
-        yield _UNBOUNDED(_EXTREMA[program.direction], listed(path), formula(TIME))
+        yield _unbounded(program, outcome.path)
     if outcome.status == "unbounded":
         return
     if not outcome.points:
@@ -169,10 +167,21 @@ def summary(outcome: Outcome, digits: int) -> Iterator[Block]:
     yield from _point(outcome, best, digits)
     if assumed := assumptions(outcome):
         yield Phrase("It assumes {0}.", "其中假设{0}。")(listed(assumed))
-    for point in others[:_MOST_SHOWN]:
+    for point in others[:_MOST_OTHERS]:
         if best.status != "global" or (best.conditions and point.status == "global"):
             yield _IN_ANOTHER_CASE if best.status == "global" else _ALSO
             yield from _point(outcome, point, digits)
+
+
+def _unbounded(program: Program, path: dict[Expr, Expr]) -> Phrase:
+    taken = {variable.name for variable in program.variables}
+    letter = sympy.Symbol(next(name for name in ("t", "s", "T", "t'") if name not in taken))
+    places = (
+        (formula(v), formula(x.xreplace(dict.fromkeys(x.free_symbols, letter))))
+        for v, x in path.items()
+    )
+    steps = [relate(variable, "=", place) for variable, place in places]
+    return _UNBOUNDED(_EXTREMA[program.direction], listed(steps), formula(letter))
 
 
 def _point(outcome: Outcome, point: Point[Value], digits: int) -> Iterator[Block]:

@@ -178,10 +178,14 @@ class GeneralForm:
         yield _NORMALISING(formula(second.unknown))
         yield Chain(self.mass, (Step("=", self.solution),))
         if self._terms:
-            yield from (_WHERE, Chain(Z, (Step("=", self.partition),)))
+            yield _WHERE
+            yield Chain(Z, (Step("=", self.partition),))
 
     def to_the_equations(self) -> Iterator[Block]:
-        yield from (_EQUATIONS, *self.equations, *self.signs()) if self._terms else ()
+        if self._terms:
+            yield _EQUATIONS
+        yield from self.equations
+        yield from self.signs()
 
     def to_the_value(self) -> Iterator[Block]:
         curvature = relate(formula(derivative(self._program.gradient[0], self._p)), "<", ZERO)

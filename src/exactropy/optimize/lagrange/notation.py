@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 import sympy
 from sympy import Expr, Symbol
@@ -186,7 +187,7 @@ class Notation(Arithmetic):
         return letters if letters and self._letters.issuperset(letters) else [index]
 
 
-def _is_entry_call(node: Node) -> bool:
+def _is_entry_call(node: Node) -> TypeGuard[Apply]:
     """Whether it is like `p(x)` or `f_j(x,y)`, rather than `exp(x)` or `a(b + c)`."""
     if not isinstance(node, Apply) or to_text(node.head) in (*ELEMENTARY, "root"):
         return False
@@ -224,10 +225,8 @@ def _bindings(node: Node) -> Iterator[tuple[Node, tuple[Node, ...]]]:
         return
     for script in node.below.items if isinstance(node.below, Items) else (node.below,):
         match script:
-            case Name() if not node.above:
-                yield script, ()
             case Name():
-                yield script, (Number("1"), node.above)
+                yield script, (Number("1"), node.above) if node.above else ()
             case Relation((Name() as letter, first), ("=",)) if node.above:
                 yield letter, (first, node.above)
             case Relation((Name() as letter, tree.Range(first, last)), ("=" | "in",)):

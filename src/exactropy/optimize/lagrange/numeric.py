@@ -28,6 +28,7 @@ from exactropy.optimize.newton import Vector, find_zero
 
 _BITS = 192
 _STARTS = 24
+_FIRST_BUDGET, _LATER_BUDGET = 2000, 250
 _SMOOTHINGS = (1, 2, 4, 8, 16, 24)  # as decimal places
 _CONVERGED = 1e-20
 _PLAIN_DENOMINATOR = 10**12
@@ -57,10 +58,17 @@ class Estimate(NamedTuple):
             }
 
 
-class _Damped(Equations):
-    """For the search: a trace on the diagonal lets it step where the optimum is not unique."""
+class _Search(Equations):
+    """Once its `budget` of evaluations is spent it has no value, which ends a stalled search."""
+
+    budget = 0
+
+    def residual(self, x: Vector) -> Vector:
+        self.budget -= 1
+        return super().residual(x) if self.budget > 0 else [arb.nan()] * len(x)
 
     def jacobian(self, x: Vector) -> arb_mat:
+        """A trace on the diagonal allows a step even where the optimum is not unique."""
         return super().jacobian(x) + arb_mat(len(x), len(x), 1) * arb(2) ** -(_BITS // 2)
 
 
@@ -77,13 +85,14 @@ def estimates(program: Program, deadline: float) -> Iterator[Estimate]:
         corner = m + s - sympy.sqrt(m**2 + s**2 + rounding**2, evaluate=False)
         equations.append(s if constraint.is_equality else corner)
     unknowns = [*program.variables, *(c.multiplier for c in program.constraints)]
-    system = _Damped(equations, unknowns, program.region, [rounding])
+    system = _Search(equations, unknowns, program.region, [rounding])
     draws = random.Random(0)
     for attempt in range(_STARTS):
         if time.monotonic() > deadline:
             return
         with precision(_BITS):
             x = _start(program, draws, attempt)
+            system.budget = _LATER_BUDGET if attempt else _FIRST_BUDGET
             for places in _SMOOTHINGS if program.inequalities else (0,):
                 system.settings = [fmpq(1, 10**places)]
                 x = find_zero(system, x)
@@ -106,8 +115,8 @@ def _start(program: Program, draws: random.Random, attempt: int) -> Vector:
         for variable, x in zip(program.variables, spread, strict=True)
     }
     at = pushed_inside(at, program.region, draws.random() / 4)
-    signs = [draws.choice((1, -1)) if c.is_equality and attempt else 1 for c in program.constraints]
-    return [*at.values(), *map(arb, signs)]
+    weights = [draws.gauss(0, 4) if c.is_equality and attempt else 1 for c in program.constraints]
+    return [*at.values(), *map(arb, weights)]
 
 
 def certified(program: Program, estimate: Estimate) -> Point[Value] | None:

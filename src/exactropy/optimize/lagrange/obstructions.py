@@ -18,7 +18,7 @@ from exactropy.optimize.lagrange.program import Program
 from exactropy.optimize.lagrange.signs import Condition
 
 #: The parameter of a path, which is to grow without bound.
-TIME = sympy.Symbol("t'", positive=True)
+_TIME = sympy.Dummy("t", positive=True)
 
 _MOST_PATHS = 400
 
@@ -44,10 +44,10 @@ def _is_linear(program: Program, formula: Expr) -> bool:
 
 
 def unbounded_path(program: Program) -> dict[Expr, Expr] | None:
-    """Formulas in `TIME` that are feasible from some time on, and gain without bound."""
+    """Formulas in time that are feasible from some time on, and gain without bound."""
     conditions = [*(c.condition for c in program.constraints), *program.region]
     for path in islice(_paths(program), _MOST_PATHS):
-        gain = End(sympy.oo, 1).growth(program.direction * program.objective.xreplace(path), TIME)
+        gain = End(sympy.oo, 1).growth(program.direction * program.objective.xreplace(path), _TIME)
         if gain and gain.limit == sympy.oo and all(_holds_at_last(c, path) for c in conditions):
             return path
     return None
@@ -58,7 +58,9 @@ def _paths(program: Program) -> Iterator[dict[Expr, Expr]]:
     equations = [c.slack for c in program.constraints if c.is_equality]
     for found in islice(eliminate(equations, program.variables, quickly=True), 1):
         free = [variable for variable in program.variables if variable not in found.values]
-        for choice in product((sympy.S.One, TIME, -TIME, 1 / TIME, sympy.S.Zero), repeat=len(free)):
+        for choice in product(
+            (sympy.S.One, _TIME, -_TIME, 1 / _TIME, sympy.S.Zero), repeat=len(free)
+        ):
             path = dict(zip(free, choice, strict=True))
             yield {v: found.values.get(v, v).xreplace(path) for v in program.variables}
 
@@ -67,5 +69,5 @@ def _holds_at_last(condition: Condition, path: dict[Expr, Expr]) -> bool:
     level = sympy.expand(condition.expression.xreplace(path))
     if level.has(sympy.nan, sympy.zoo, sympy.I) or not all(x.is_real for x in path.values()):
         return False
-    growth = End(sympy.oo, 1).growth(level, TIME)
+    growth = End(sympy.oo, 1).growth(level, _TIME)
     return (0 if level == 0 else growth and growth.sign) in condition.signs

@@ -95,6 +95,8 @@ def pose(statement: Statement) -> Program:
             for left, sign, right in comparisons
             for one, other in unrolling.instances(left, right)
         ]
+        released = (v for v in variables if v.name in unrolling.released)
+        comparisons += [_Comparison(variable, ">=", sympy.S.Zero) for variable in released]
     UNKNOWNS.enforce(len(variables) + len(comparisons))
     variables = list(dict.fromkeys(variables))
     return _program(statement.direction, objective, variables, comparisons, notation)

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.exact.caching import cached_property
+from exactropy.exact.parameters import Interval, Parameter, interval_of
 from exactropy.exact.signs import (
     ANY,
     NEGATIVE,
@@ -39,12 +41,48 @@ class Condition(NamedTuple):
     def relation(self) -> str:
         return _RELATIONS[self.signs]
 
+    def as_bound(self) -> tuple[Expr, Expr, int] | None:
+        """If it is like `x > 1`: the letter, the number, and the side that the letter is on."""
+        letters = self.expression.free_symbols
+        if (
+            len(letters) != 1
+            or self.signs not in (POSITIVE, NONNEGATIVE)
+            or self.expression.has(Entry)
+        ):
+            return None
+        (symbol,) = letters
+        slope = self.expression.diff(symbol)
+        if not slope.is_Rational:
+            return None
+        return symbol, sympy.expand(symbol - self.expression / slope), 1 if slope > 0 else -1
+
 
 @dataclass(frozen=True)
 class Signs:
     """Every answer holds wherever the formula is defined and the known conditions hold."""
 
     known: tuple[Condition, ...] = ()
+
+    @cached_property
+    def _ranges(self) -> dict[Expr, Expr]:
+        """For each letter with a known numeric bound, a symbol that carries its range."""
+        ranges: dict[Expr, Interval] = {}
+        for condition in self.known:
+            if bound := condition.as_bound():
+                symbol, end, side = bound
+                old, is_closed = ranges.get(symbol, interval_of(symbol)), 0 in condition.signs
+                low, high = (
+                    old._replace(low=end, has_low=is_closed),
+                    old._replace(high=end, has_high=is_closed),
+                )
+                new = low if side > 0 else high
+                if (
+                    old.low.is_number
+                    and old.high.is_number
+                    and old.low <= new.low < new.high <= old.high
+                ):
+                    ranges[symbol] = new
+        return {symbol: Parameter(symbol.name, within) for symbol, within in ranges.items()}
 
     def given(self, more: Iterable[Condition]) -> Signs:
         return Signs((*self.known, *more))
@@ -105,8 +143,8 @@ class Signs:
         if expression.is_positive or expression.is_negative:
             return POSITIVE if expression.is_positive else NEGATIVE
         signs = NONNEGATIVE if expression.is_nonnegative else ANY
-        if not expression.has(Entry, Total):
-            signs &= in_ranges(expression)
+        (plain,), _ = masked(expression)
+        signs &= in_ranges(plain.xreplace(self._ranges))
         if expression.is_Mul:
             signs &= of_product(map(self._by_structure, expression.args))
         elif expression.is_Add:

@@ -24,15 +24,15 @@ from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.posing import Statement, pose
 from exactropy.optimize.lagrange.program import Program
 from exactropy.optimize.lagrange.signs import Condition
-from exactropy.optimize.lagrange.sums import Entry, is_generic
+from exactropy.optimize.lagrange.sums import Entry, is_generic, outermost
 from exactropy.optimize.lagrange.symbolic import closed_forms, from_guess
 
 #: For one attempt at algebra, when numbers can take over and when they cannot.
-_SECONDS_BEFORE_NUMBERS, _SECONDS_WITH_SYMBOLS = 3, 15
+_SECONDS_BEFORE_NUMBERS, _SECONDS_WITH_SYMBOLS = 5, 15
 #: After this, no further attempt begins.
 _SECONDS_IN_ALL = 20
 _MOST_ACTIVE_SETS = 256
-_FEW_UNKNOWNS, _FEW_INEQUALITIES = 10, 2
+_FEW_UNKNOWNS, _FEW_INEQUALITIES = 10, 4
 _SAME_POINT = 1e-15
 _MOST_SIGNS_RETRIED = 4
 
@@ -72,7 +72,9 @@ def solve(statement: Statement) -> Outcome:
     unsigned = _unsigned_parameters(best.program)
     if best.rank == 0:
         # Conditions on a scalar tell cases apart, which an assumption would hide.
-        unsigned = [p for p in unsigned if is_generic(p) and best.caveats]
+        parts = (part for c in best.points[0].conditions for part in outermost(c.expression))
+        doubted = {part.family for part in parts if isinstance(part, Entry)}
+        unsigned = [p for p in unsigned if is_generic(p) and p.family in doubted]
     notation = statement.notation()
     names = tuple(formula(p if p.is_Symbol else notation.generic(p)) for p in unsigned)
     signed = _solve(replace(statement, positive=names), deadline) if names else best
@@ -107,13 +109,12 @@ def _solve(statement: Statement, deadline: float) -> Outcome:
     if program.is_numeric and (conflict := obstructions.contradiction(program)):
         return Outcome(statement, program, [], conflict)
     is_small = len(program.variables) + len(program.constraints) <= _FEW_UNKNOWNS
+    is_enumerated = is_small and len(program.inequalities) <= _FEW_INEQUALITIES
     points: list[Point[Value]] = []
-    if program.is_numeric and not (is_small and len(program.inequalities) <= _FEW_INEQUALITIES):
-        _add_numerically(program, points, deadline, may_eliminate=is_small)
-    if not points and (is_small or not program.is_numeric) and time.monotonic() < deadline:
+    if (is_enumerated or not program.is_numeric) and time.monotonic() < deadline:
         points = _exactly(closed_forms, program, list(_active_sets(program)), {})
-        if program.is_numeric and len(program.inequalities) <= _FEW_INEQUALITIES:
-            _add_numerically(program, points, deadline, may_eliminate=False)
+    if program.is_numeric:
+        _add_numerically(program, points, deadline, may_eliminate=is_small and not is_enumerated)
     outcome = Outcome(statement, program, _ranked(program, points))
     if program.is_numeric and outcome.rank > 0:
         with suppress(Undecided):

@@ -165,7 +165,9 @@ def _clipped(program: Program) -> Iterator[Point[Expr]]:
     variable, *others = program.variables
     if others or not is_generic(variable):
         return
-    lowest, highest, coupling = [], [], []
+    lowest: list[Expr] = []
+    highest: list[Expr] = []
+    coupling = []
     for constraint in program.constraints:
         own = [index for index, _ in constraint.indices]
         slack = constraint.slack.xreplace(dict(zip(own, variable.indices, strict=False)))

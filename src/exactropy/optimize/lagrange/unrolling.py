@@ -36,7 +36,8 @@ class Unrolling:
         self._lists = {to_text(k): v for k, v in data.items() if isinstance(v, list)}
         self._lengths: dict[Domain, int] = {}
         self._terms = 0
-        self._unsigned: set[str] = set()
+        #: The entries, by name, that are only nonnegative.
+        self.released: set[str] = set()
         whole = sympy.Tuple(*formulas)
         for part in formulas:
             self._measure(part, {index: self._domain(index) for index in free_indices(part)})
@@ -72,7 +73,8 @@ class Unrolling:
             rows = self._list(expression)
             for index in expression.indices:
                 if isinstance(rows, list) and index in domains:
-                    if self._lengths.setdefault(domains[index], len(rows)) != len(rows):
+                    length = self._lengths.setdefault(domains[index], len(rows))
+                    if length != len(rows):
                         raise InputError("lists that share an index differ in length")
                 rows = rows[0] if isinstance(rows, list) else None
         else:
@@ -87,7 +89,7 @@ class Unrolling:
             e.family for whole in formulas for n, _ in smoothness(whole) for e in n.atoms(Entry)
         }
         entries = (v for v in variables if is_generic(v) and v.family in logged)
-        self._unsigned = {s.name for v in entries for (s,) in self.instances(v) if s not in needed}
+        self.released = {s.name for v in entries for (s,) in self.instances(v) if s not in needed}
         self._terms = 0
 
     def _range(self, domain: Domain) -> range:
@@ -143,7 +145,7 @@ class Unrolling:
         name = to_text(formula(Entry(entry.family, *places)))
         if (rows := self._list(entry)) is not None:
             return _picked(rows, places, name)
-        is_positive = entry.is_positive and name not in self._unsigned
+        is_positive = entry.is_positive and name not in self.released
         return Symbol(name, positive=True) if is_positive else Symbol(name, real=True)
 
 
