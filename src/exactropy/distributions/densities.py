@@ -117,7 +117,8 @@ class Density(Univariate):
 
     @property
     def parts(self) -> Sequence[Part]:
-        return [Part(*map(Value, part.ends), partial(self._on, part)) for part in self.pieces]
+        ranges = ((part, *part.ends) for part in self.pieces)
+        return [Part(Value(a), Value(b), partial(self._on, part)) for part, a, b in ranges]
 
     def _on(self, part: Piece, x: Value) -> Value:
         return Value(substituted(part.formulas[0], {part.x: expression_of(x.form)})) / self.whole

@@ -104,7 +104,7 @@ def require_one_kind(laws: Sequence[Univariate]) -> None:
         )
 
 
-def cells(laws: Sequence[Univariate]) -> Iterator[tuple[Value, Value, list[Formula | None]]]:
+def cells(laws: Sequence[Univariate]) -> Iterator[tuple[Value, Value, Sequence[Formula | None]]]:
     """The ranges on which each law is one formula or None, but for those that no law allows."""
     require_one_kind(laws)
     past = int(laws[0].is_discrete)
@@ -139,7 +139,7 @@ def total_over(laws: Sequence[Univariate], term: Callable[..., Value]) -> Value:
     """The sum or integral of `term(x, *densities)`. Outside its support a density is exactly 0."""
     from exactropy.exact.analysis.integrals import total_of
 
-    def on(densities: list[Formula | None]) -> Formula:
+    def on(densities: Sequence[Formula | None]) -> Formula:
         return lambda x: term(x, *(f(x) if f else ZERO for f in densities))
 
     is_discrete = laws[0].is_discrete
@@ -185,7 +185,7 @@ class Mixture(Univariate):
         pairs = [(w, law) for w, law in zip(self.shares, self.components, strict=True) if w]
         shares, laws = zip(*pairs, strict=True)
 
-        def mixed(densities: list[Formula | None]) -> Formula:
+        def mixed(densities: Sequence[Formula | None]) -> Formula:
             return lambda x: total(w * f(x) for w, f in zip(shares, densities, strict=True) if f)
 
         return [Part(low, high, mixed(densities)) for low, high, densities in cells(laws)]

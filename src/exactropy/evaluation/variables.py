@@ -56,7 +56,9 @@ def with_variates(evaluator: Evaluator, nodes: Sequence[Node]) -> Evaluator | No
         return evaluator
     heads = {p.head for node in nodes for p in node.walk() if isinstance(p, tree.Apply)}
     random = Law | Array | RandomVariable
-    laws = {k: v for k, v in things.items() if isinstance(v, random) and k not in heads}
+    laws: dict[Node, Thing] = {
+        k: v for k, v in things.items() if isinstance(v, random) and k not in heads
+    }
     if len(laws) != 1 or not all(hasattr(law, "density") for law in laws.values()):
         return None
     return evaluator.binding({name: Variate(law, 0) for name, law in laws.items()})

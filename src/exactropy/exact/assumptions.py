@@ -113,7 +113,7 @@ def _triangular(symbols: list[Expr], slacks: list[Slack]) -> dict[Expr, Bounds]:
 
 
 def _bounds(symbol: Expr, slacks: list[Slack]) -> Bounds:
-    lows, highs = [], []
+    lows, highs = list[Slack](), list[Slack]()
     for slack, is_closed in slacks:
         slope = slack.diff(symbol)
         if slope.free_symbols or signs(slope) == ZERO:

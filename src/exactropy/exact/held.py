@@ -35,7 +35,7 @@ class HeldPower(sympy.Function):  # type: ignore[misc]
 def _never_evaluated(function: type) -> type:
     """A subclass, since SymPy evaluates `gamma(n, evaluate=False)` whenever it copies it."""
     members = {"eval": classmethod(lambda cls, *operands: None), "__module__": __name__}
-    return type(function)(function.__name__, (function,), members)  # type: ignore[no-any-return,misc]
+    return type(function)(function.__name__, (function,), members)
 
 
 _HELD = {

@@ -257,7 +257,7 @@ def length(expression: Expr) -> int:
         return 0
     if expression.is_Atom:
         return 2 if expression.is_Rational and expression.q > 1 else 1
-    return (
+    return int(
         sum(map(length, expression.args))
         + (2 if expression.is_Function else 0)
         + (expression.is_Add or expression.is_Pow)

@@ -69,7 +69,7 @@ def _of_distribution(distribution: Any) -> Law:
             raise InputError("the number of outcomes of this variable must be a number")
         labels = (Value(k) if k.is_Rational else str(k) for k in map(sympy.S, masses))
         return Distribution([masses[k] for k in masses], labels)
-    support = getattr(distribution, "set", None)
+    support = getattr(distribution, "set", sympy.S.Complexes)
     is_discrete = isinstance(distribution, sympy.stats.drv.SingleDiscreteDistribution)
     if not (
         isinstance(support, sympy.Interval) or (is_discrete and support.is_subset(sympy.Integers))

@@ -133,29 +133,30 @@ def _symbol(name: Node, law: Univariate) -> Expr:
     return variable_between(to_text(name).lower(), *ends, integer=law.is_discrete)
 
 
-def _read(evaluator: Evaluator, node: Apply) -> tuple[Draw, Sequence[Node], list[Node]]:
+def _read(
+    evaluator: Evaluator, node: Apply, count: int | None
+) -> tuple[Draw, Sequence[Node], list[Node]]:
     main, given, events = conditioned(node)
     if given:
         hint = f"Condition on an event, such as {to_text(given[0])} > 0."
         raise InputError("given a variable, this is itself random", given[0].span, hint)
-    return Draw(evaluator, node.arguments), arguments_of(main, None), events
+    return Draw(evaluator, node.arguments), arguments_of(main, count), events
 
 
 def probability(evaluator: Evaluator, node: Apply) -> Value:
-    draw, wanted, events = _read(evaluator, node)
+    draw, wanted, events = _read(evaluator, node, None)
     return draw.mean(draw.indicator(wanted), events)
 
 
 def expectation(evaluator: Evaluator, node: Apply) -> Value:
-    draw, _, events = _read(evaluator, node)
-    (formula,) = arguments_of(conditioned(node)[0], 1)
+    draw, (formula,), events = _read(evaluator, node, 1)
     if formula in draw.variates and not events:
         return draw.variates[formula].marginal.mean
     return draw.mean(lambda at: at.value(formula), events)
 
 
 def variance(evaluator: Evaluator, node: Apply) -> Value:
-    draw, (formula, *_), events = _read(evaluator, node)
+    draw, (formula,), events = _read(evaluator, node, 1)
     if not (mean := expectation(evaluator, node)).is_finite:
         raise Undefined("the mean is infinite, so there is no variance")
     if formula in draw.variates and not events:
@@ -164,8 +165,8 @@ def variance(evaluator: Evaluator, node: Apply) -> Value:
 
 
 def law(evaluator: Evaluator, node: Apply) -> Univariate:
-    draw, _, events = _read(evaluator, node)
-    return draw.law(*arguments_of(conditioned(node)[0], 1), events)
+    draw, (formula,), events = _read(evaluator, node, 1)
+    return draw.law(formula, events)
 
 
 FUNCTIONS = {"P": probability, "E": expectation, "Var": variance, "law": law}

@@ -150,7 +150,7 @@ def _definition(
     inner = Evaluator(
         evaluator.base, {tree.Name(key): thing for key, (_, thing) in meanings.items()}
     )
-    names = {tree.Name(key): node for key, (node, _) in meanings.items()}
+    names: dict[Node, Node] = {tree.Name(key): node for key, (node, _) in meanings.items()}
     formula = with_base(inner.resolved(parse(text)), evaluator).substitute(
         {**names, tree.Name("x"): x}
     )

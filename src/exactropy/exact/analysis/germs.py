@@ -185,7 +185,7 @@ class Germs(Growth):
         return reduce(self._times, germs)
 
     def _times(self, f: Germ, g: Germ) -> Germ:
-        """Two terms with the same inexact exponent could not be compared later, so they merge now."""
+        """Terms with the same inexact exponent could not be compared later, so they merge now."""
         if any(germ and all(term.exponent for term in germ) for germ in (f, g)):
             f, g = (self.collapsed(f),), (self.collapsed(g),)
         return self.add(self.product(a, b) for a in f for b in g)

@@ -153,7 +153,7 @@ def _require_agreement(formula: Expr, y: Expr, way: int, found: Expr) -> None:
 
 
 def is_near(formula: Expr, y: Expr, way: int, limit: Expr) -> bool:
-    """A test against slips of algebra: whether far along the way the formula is close to `limit`."""
+    """A test against slips of algebra: whether, far along, the formula is close to `limit`."""
     with precision(_NEAR_BITS * 32):
         (value,) = Program([gathered(split_logs(formula), y)], [y]).real(
             arb(2) ** (way * _NEAR_BITS)

@@ -1,0 +1,75 @@
+import pytest
+
+import exactropy as ex
+
+GIVEN = (
+    "a, P, N > 0",
+    "-1 < r < 1",
+    "X ~ Laplace(0,1)",
+    "T ~ Exponential(2)",
+    "K ~ Poisson(a)",
+    "S, Z ~ product(Normal(0,sqrt(P)), Normal(0,sqrt(N)))",
+    "Y = S + Z",
+    "U, V ~ MultivariateNormal((1,1), [[1,r],[r,1]])",
+)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "h(a*X + 3) == h(X) + log(a)",
+        "KL(2T||2X) == KL(T||X)",
+        "h(e^Z) == H(LogNormal(0,sqrt(N)))",
+        "h(T|T > 1) == h(T)",
+        "I(S;Y) == log(1 + P/N)/2",
+        "h(Y|S) == h(Z)",
+        "h(S,Z,Y) == -oo",
+        "I(U;V) == -log(1 - r^2)/2",
+        "E[U*V] == 1 + r",
+        "E[T|T > 1] == 3/2",
+        "Var(Z^2) == 2*N^2",
+        "Pr(K >= 1) == 1 - e^-a",
+        "Pr(|X| < 1) == 1 - 1/e",
+    ],
+)
+def test_textbook_identities_hold_exactly(claim):
+    assert ex.evaluate(claim, *GIVEN).holds
+
+
+def test_a_small_family_makes_an_ordinary_variable():
+    assert ex.evaluate("H(X + Y)", "X, Y ~ product(Bernoulli(1/2), Bernoulli(1/2))") == 1.5
+
+
+@pytest.mark.parametrize(
+    ("formula", "error"),
+    [
+        ("h(X + T)", ex.InputError),
+        ("E[X|X = 0]", ex.InputError),
+        ("E[Cauchy(0,1)]", ex.InputError),
+        ("h(X^2)", ex.Undecided),
+    ],
+)
+def test_nothing_is_assumed_of_variables(formula, error):
+    with pytest.raises(error):
+        ex.evaluate(formula, *GIVEN)
+
+
+def test_the_derivation_says_what_depends_on_units():
+    entropy = ex.entropy(ex.Normal(3, "1/10"))
+    assert entropy < 0
+    assert "may be negative, and it depends on the units" in entropy.derivation().text()
+    divergence = ex.kl_divergence(ex.Normal(), ex.Laplace())
+    assert "does not depend on the units" in divergence.derivation().text()
+
+
+@pytest.mark.parametrize(
+    ("formula", "given", "expected"),
+    [
+        ("KL(p||(p + q)/2)", ["p=(1,0)", "q=(1/2,1/2)"], "log(4/3)"),
+        ("H(p/4 + 3*q/4)", ["p=Uniform(0,1)", "q=Uniform(1,4)"], "2"),
+        ("sum_x p(x)*x", ["p=Geometric(1/3)"], "3"),
+        ("integral(-p(x)*log(p(x)), x, -oo, oo)", ["p=Uniform(0,4)"], "2"),
+    ],
+)
+def test_laws_take_part_in_formulas(formula, given, expected):
+    assert ex.evaluate(formula, *given) == ex.evaluate(expected)
