@@ -207,7 +207,16 @@ def test_a_large_problem_has_a_short_derivation():
         ([DIE, "E[x] = oo"], {}, "must be a finite number"),
         ([DIE, "x in 1..2"], {}, "two ranges"),
         ([DIE], {"prior": [0.5, 0.5]}, "2 entries for 6 outcomes"),
-        (["x in 0..3", "E[ln(x)] = 0"], {}, "at x = 0"),
+        (["x in 0..3", "E[1/x] = 1"], {}, "at x = 0"),
+        (["x in 0..3", "E[ln(x)] <= 0"], {}, "infinite value of the feature meets"),
+        ([DIE, "E[x] = 3", "Var[x | x > 2] = 1"], {}, r"Add a constraint E\[x \| x > 2\]"),
+        (["x, y in 0..1", "p(1|0) = 1/4"], {}, "0 is not an event"),
+        (["x, y in 0..1", "P(x|y) = 1/4"], {}, "a whole table"),
+        (["x in 0..5", "p_1 = 1/4"], {}, "an outcome or its place"),
+        ([DIE, "E[x] = p(1 - p)"], {"let": "p=1/3"}, "or your p"),
+        (["x in 1..2", "E[x] = E_q[x]"], {"let": "q=(1/3,2/3)"}, "or your q"),
+        (["x in 0..1", "y in 0..2"], {"prior": [[0.5, 0], [0, 0.5], [0, 0]]}, "3 by 2 entries"),
+        (["x in 1..2"], {"prior": {0: 0.5, 1: 0.5}}, "names 0"),
         (["x in {a,b}", "P(x = c) = 0"], {}, "c is not a value of x"),
         (["x in {1,1}"], {}, "listed twice"),
         (["x in 3..1"], {}, "empty"),
@@ -251,3 +260,52 @@ def test_a_probability_that_is_given_stays_exact_among_others_with_no_closed_for
 @pytest.mark.parametrize("statements", [["x in [0,oo)", "E[x] = 2"], [DIE, "E[x] = mu"]])
 def test_infinite_ranges_and_symbolic_targets_go_to_the_general_solver(statements):
     assert "lambda_1" in ex.maxent(*statements).derivation().text()
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("E[X] = 4.5", "E[x] = 4.5"),
+        (r"\sum_{i=1}^{6} i p_i = 4.5", "E[x] = 4.5"),
+        (r"\sum_{i=2}^{3} p(i)/i = 0.1", "p(2)/2 + p(3)/3 = 0.1"),
+        ("p_1 + p_2 = 1/2", "P(x <= 2) = 1/2"),
+        ("P(x even) = 0.7", "P(x in {2,4,6}) = 0.7"),
+        ("P(x is odd) = 0.7", "P({1,3,5}) = 0.7"),
+        ("E[x] in [4,5]", "E[x] = 4"),
+        ("|E[x] - 2| <= 1/2", "E[x] = 5/2"),
+        ("E[x] = 3; Std[x] = 2", "E[x] = 3, E[x^2] = 13"),
+        ("E[x] = 3, E[(x - E[x])^2] = 4", "E[x] = 3, E[x^2] = 13"),
+        ("E[x] = 3, E[x^2] - E[x]^2 = 4", "E[x] = 3, E[x^2] = 13"),
+        ("E[x | x > 3] = 5, Var[x | x > 3] = 1/2", "p(4) = p(6), p(5) = 2*p(4)"),
+        ("p(1)/p(2) = 3", "p(1) = 3*p(2)"),
+        ("p(x) >= 0, p(x) <= 1/5, p(1) = 0", "p(1) = 0"),
+        (r"E[\mathbb{1}\{x > 3\}] = 0.7", "P(x > 3) = 0.7"),
+        ("E[x I(x > 3)] = 3", "4*p(4) + 5*p(5) + 6*p(6) = 3"),
+    ],
+)
+def test_textbook_notation_means_what_the_plain_constraint_does(written, plain):
+    assert ex.maxent(DIE, written).digits(20) == ex.maxent(DIE, plain).digits(20)
+
+
+def test_a_conditional_table_fixes_each_row():
+    found = ex.maxent("(x,y) in {0,1}^2", "p(y|x) = [[1,0],[1/2,1/2]]")
+    assert found.probabilities == [Fraction(1, 3), 0, Fraction(1, 3), Fraction(1, 3)]
+
+
+@pytest.mark.parametrize("prior", ["Binomial(2,1/3)", "binomial(2,n)/2^n", "{0:4/9,1:4/9,2:1/9}"])
+def test_a_prior_that_names_its_outcomes_is_not_taken_in_order(prior):
+    assert ex.maxent("n in {2,1,0}", prior=prior).distribution[2] == Fraction(1, 9)
+
+
+def test_an_outcome_with_an_infinite_feature_gets_no_mass():
+    found, rest = (ex.maxent(over, "E[ln(x)] = 1") for over in ("x in 0..5", "x in 1..5"))
+    assert found.digits(20) == ["0", *rest.digits(20)]
+    assert "is infinite for x in {0}" in str(found)
+    tabled = ex.maxent(features=[float("inf"), 1.0, 2.0], targets=[1.25])
+    assert tabled.probabilities == [0, 0.75, 0.25]
+
+
+def test_a_multiplier_that_symmetry_makes_zero_is_exactly_zero():
+    moments = ["x in 0..40", "E[x] = 20", "E[x^2] = 420"]
+    assert ex.maxent(*moments, "E[x^3] = 9200").multipliers[2].digits(5) == "0"
+    assert ex.maxent(*moments, "E[x^3] = 9200 + 1e-45").multipliers[2] > 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,16 @@ from exactropy.api.files import Matrix, file_statement, read_matrix
 from exactropy.api.maxent_solution import MaximumEntropy
 from exactropy.distributions.files.cells import load
 from exactropy.distributions.files.readers import reading
-from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.maxent import (
-    given_law,
+    Prior,
     has_symbolic_target,
+    read_prior,
     read_problem,
     tabulated_problem,
 )
+from exactropy.evaluation.moments import has_mean
 from exactropy.evaluation.supports import is_finite, split_domains
 from exactropy.optimize.finite.problem import Problem
 from exactropy.syntax.parser import parse
@@ -119,13 +121,13 @@ def _parsed(texts: Iterable[Texts]) -> list[Node]:
 
 def _is_range(tree: Node) -> bool:
     last = tree.items[-1] if isinstance(tree, Items) else tree
-    return isinstance(last, Relation) and last.signs == ("in",)
+    return isinstance(last, Relation) and last.signs == ("in",) and not has_mean(last)
 
 
-def _prior(prior: Any, evaluator: Evaluator) -> Distribution | None:
+def _prior(prior: Any, evaluator: Evaluator) -> Prior:
     if isinstance(prior, str) and "@" not in prior:
-        return given_law(evaluator, parse(prior))
-    return None if prior is None else given_law(_named(prior, evaluator), _DATA)
+        return partial(read_prior, parse(prior), evaluator)
+    return None if prior is None else partial(read_prior, _DATA, _named(prior, evaluator))
 
 
 def _named(data: Any, evaluator: Evaluator) -> Evaluator:

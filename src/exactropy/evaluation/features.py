@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from flint import fmpq
@@ -18,6 +19,7 @@ from exactropy.exact.rationals import within_limit
 from exactropy.exact.value import Value
 from exactropy.optimize.moment import indicator
 from exactropy.syntax import tree
+from exactropy.syntax.build import multiply
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
@@ -25,8 +27,8 @@ from exactropy.syntax.tree import Node
 def evaluate_feature(
     formula: Node, support: Support, evaluator: Evaluator, needed: Container[int] | None = None
 ) -> list[Entry]:
-    """Scalars, one for each outcome. At one that is not `needed`, an undefined value is 0."""
-    formula = _with_indicators(_at(support, 0, evaluator).resolved(formula))
+    """A scalar or an infinity for each outcome. At one not `needed`, an undefined value is 0."""
+    formula = _with_indicators(_at(support, 0, evaluator).resolved(_unmarked(formula)))
     _check_labels(formula, support, evaluator)
     quick = _Polynomials(support, evaluator).column(formula)
     if quick is not None:
@@ -53,8 +55,8 @@ def _at(support: Support, outcome: int, evaluator: Evaluator) -> Evaluator:
 
 def _value(formula: Node, evaluator: Evaluator) -> Entry:
     value = evaluator.value(formula)
-    if not value.is_finite or value.is_symbolic:
-        raise InputError(f"{to_text(formula)} is not a finite number", formula.span)
+    if value.is_symbolic:
+        raise InputError(f"{to_text(formula)} is not a number", formula.span)
     return scalar(value)
 
 
@@ -81,10 +83,26 @@ def _variables_used(formula: Node, support: Support, evaluator: Evaluator) -> li
     return [variable for variable in support.variables if calls_out or variable in parts]
 
 
+def _unmarked(node: Node) -> Node:
+    """The bare condition in `1{A}`, `𝟙[A]`, `𝟙_{A}`, `I(A)` or `[A]`."""
+    match node:
+        case (
+            tree.Apply(tree.Name("𝟙" | "𝕀" | "I"), (tree.Relation() as condition,))
+            | tree.Subscript(tree.Name("𝟙" | "𝕀") | tree.Number("1"), tree.Relation() as condition)
+            | tree.Items((tree.Relation() as condition,), "[]" | "{}")
+        ):
+            return condition
+        case tree.Mul(factors) if tree.Name("𝟙") in factors:
+            return multiply(_unmarked(factor) for factor in factors if factor != tree.Name("𝟙"))
+    return node.map(_unmarked)
+
+
 def _with_indicators(node: Node) -> Node:
     """A condition that stands for a number, alone or as a factor or term, is 1 where it holds."""
     if isinstance(node, tree.Relation):
         return indicator(node)
+    if isinstance(node, tree.Cases):
+        return replace(node, values=tuple(map(_with_indicators, node.values)))
     is_arithmetic = isinstance(node, tree.Mul | tree.Add | tree.Neg | tree.Div)
     return node.map(_with_indicators) if is_arithmetic else node
 

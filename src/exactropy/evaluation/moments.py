@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from exactropy.errors import InputError
 from exactropy.optimize.moment import Moment, indicator
 from exactropy.syntax.build import (
+    ONE,
     TWO,
     ZERO,
     add,
@@ -23,22 +25,27 @@ from exactropy.syntax.tree import (
     Add,
     Apply,
     Big,
+    Cases,
     Div,
     Items,
     Mul,
     Name,
     Neg,
     Node,
+    Number,
     Power,
+    Range,
     Relation,
     Subscript,
 )
 
 _MIRRORED = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 SIGNS = tuple(_MIRRORED)
-_MEANS, _PROBABILITIES = ("E", "𝔼", "mean"), ("P", "Pr", "ℙ", "p")
-_CENTRAL = ("Var", "var", "Cov", "cov")
+_MEANS, PROBABILITIES = ("E", "𝔼", "mean"), ("P", "Pr", "ℙ", "p")
+_DEVIATIONS, _COVARIANCES = ("Std", "std", "SD", "sd"), ("Cov", "cov")
+_OPERATORS = (*_MEANS, *PROBABILITIES, "Var", "var", *_DEVIATIONS, *_COVARIANCES)
 _EXAMPLES = "Write one like E[x] = 1.75, E[x^2] <= 4 or P(x >= 2) = 1/3."
+_NOT_LINEAR = "this is not linear in the distribution"
 
 
 class _Linear(NamedTuple):
@@ -56,11 +63,17 @@ def read_moments(statements: Sequence[Node], variables: Sequence[Node]) -> list[
 
 
 def comparisons(statement: Node) -> Iterator[Relation]:
-    """The single comparisons in a chain or list of them."""
+    """The single comparisons in a chain or list of them, or in an interval for a mean."""
     match statement:
-        case Items(parts, "") | Relation(parts, ("and", *_)):
+        case Items(parts, "") | Relation(parts, ("and" | ";", *_)):
             for part in parts:
                 yield from comparisons(part)
+        case Relation((mean, Items((low, high), ends)), ("in",)) if has_mean(mean) and ends != "{}":
+            signs = "<=" if ends[0] == "[" else "<", "<=" if ends[1] == "]" else "<"
+            yield from comparisons(Relation((low, mean, high), signs, span=statement.span))
+        case Relation((Apply(Name("abs"), (gap,)), bound), ("<=" | "<" as sign,)) if has_mean(gap):
+            yield relate(gap, _MIRRORED[sign], negate(bound)).at(statement.span)
+            yield relate(gap, sign, bound).at(statement.span)
         case Relation() if all(sign in _MIRRORED or sign == "~" for sign in statement.signs):
             for left, sign, right in statement.links():
                 yield relate(left, sign, right).at(statement.span)
@@ -74,13 +87,18 @@ def operator_name(node: Node) -> str | None:
     if not isinstance(node, Apply):
         return None
     head = node.head.base if isinstance(node.head, Subscript) else node.head
-    known = isinstance(head, Name) and head.text in (*_MEANS, *_PROBABILITIES, *_CENTRAL)
-    return to_text(head) if known else None
+    return head.text if isinstance(head, Name) and head.text in _OPERATORS else None
+
+
+def has_mean(node: Node) -> bool:
+    """Whether a formula depends on the distribution."""
+    return any(map(operator_name, node.walk()))
 
 
 class _Reader:
     def __init__(self, variables: Sequence[Node], links: list[Relation]) -> None:
         self.variables = variables
+        #: By the arguments of `E`, among which is the condition if there is one.
         self.known_means = {
             mean.arguments: value
             for link in links
@@ -92,28 +110,51 @@ class _Reader:
     def is_constant(self, node: Node) -> bool:
         return not any(part in self.variables or operator_name(part) for part in node.walk())
 
+    def with_known_means(self, node: Node) -> Node:
+        if isinstance(node, Apply) and operator_name(node) in _MEANS:
+            return self.known_means.get(node.arguments, node)
+        return node.map(self.with_known_means)
+
     def moments(self, link: Relation) -> list[Moment]:
         ((left, sign, right),) = link.links()
         if sign not in _MIRRORED:
             raise InputError(f"the sign {sign} does not compare numbers", link.span, _EXAMPLES)
         if self.is_constant(left):
             left, sign, right = right, _MIRRORED[sign], left
-        if isinstance(left, Apply) and operator_name(left) and self.is_constant(right):
-            subject, *conditions = left.split("|")
-            if len(conditions) == 1:
-                # A mean given an event is defined only where the event can occur.
-                event = self.event(conditions[0])
-                excess = multiply([subtract(self.feature(subject), right), indicator(event)])
-                occurs = relate(call("P", event), ">", ZERO)
-                return [
-                    Moment(excess, sign, ZERO, link),
-                    Moment(indicator(event), ">", ZERO, occurs),
-                ]
+        if isinstance(left, Apply) and operator_name(left) in _DEVIATIONS:
+            left, right = replace(left, head=Name("Var")), self.signed_square(right)
+        if self.is_constant(right) and (quotient := self.quotient(left, right)):
+            # A quotient by the probability of an event is defined only where the event can occur.
+            excess, event = quotient
+            occurs = relate(call("P", event), ">", ZERO)
+            return [Moment(excess, sign, ZERO, link), Moment(indicator(event), ">", ZERO, occurs)]
         own, other = self.linear(left), self.linear(right)
-        if not own.features:
+        features = [*own.features, *map(negate, other.features)]
+        if not features:
             raise InputError("this says nothing about the distribution", link.span, _EXAMPLES)
-        feature = add([*own.features, *map(negate, other.features)])
-        return [Moment(feature, sign, add([*other.constants, *map(negate, own.constants)]), link)]
+        target = add([*other.constants, *map(negate, own.constants)])
+        return [Moment(add(features), sign, target, link)]
+
+    def signed_square(self, node: Node) -> Node:
+        """`s |s|` increases with `s`, so a negative standard deviation stays impossible."""
+        if not self.is_constant(node):
+            raise InputError(_NOT_LINEAR, node.span, "Compare a standard deviation with a number.")
+        return Power(node, TWO) if isinstance(node, Number) else Mul((node, call("abs", node)))
+
+    def quotient(self, node: Node, target: Node) -> tuple[Node, Node] | None:
+        """For `E[f|A]` or `E[f]/P(A)`: a feature whose mean is P(A) times the excess, and A."""
+        match node:
+            case Apply() if operator_name(node) and node.separators.count("|") == 1:
+                subject, condition = node.split("|")
+                event = self.event(condition)
+                excess = subtract(self.feature(subject, condition.arguments), target)
+                return Cases((excess, ZERO), (event, Name("otherwise"))), event
+            case Div(top, Apply() as bottom) if operator_name(bottom) in PROBABILITIES:
+                (features, constants), event = self.linear(top), self.event(bottom)
+                return add(
+                    [*features, *constants, multiply([Neg(target), indicator(event)])]
+                ), event
+        return None
 
     def linear(self, node: Node) -> _Linear:
         if self.is_constant(node):
@@ -136,44 +177,55 @@ class _Reader:
                 *scale, rest = sorted(factors, key=self.is_constant, reverse=True)
                 parts = self.linear(rest)
                 return _Linear(*([multiply([*scale, t]) for t in part] for part in parts))
-        if not any(map(operator_name, node.walk())):
+        if not has_mean(node):
             cause = f"{to_text(node)} depends on the outcome, and is outside any E[...] or P(...)"
             raise InputError(cause, node.span, _EXAMPLES)
+        if (settled := self.with_known_means(node)) != node:
+            return self.linear(settled)
         hint = (
             "Means and probabilities may be added and scaled; a conditional one must stand alone."
         )
-        raise InputError("this is not linear in the distribution", node.span, hint)
+        raise InputError(_NOT_LINEAR, node.span, hint)
 
-    def feature(self, node: Apply) -> Node:
+    def feature(self, node: Apply, given: tuple[Node, ...] = ()) -> Node:
+        """What `node` is the mean of, on the event `given`."""
         name = operator_name(node)
+        node = replace(node, arguments=tuple(map(self.with_known_means, node.arguments)))
         if inner := next((p for a in node.arguments for p in a.walk() if operator_name(p)), None):
-            hint = "Put the value of the inner mean in its place."
-            raise InputError("this is not linear in the distribution", inner.span, hint)
-        if name in _PROBABILITIES:
+            raise InputError(_NOT_LINEAR, inner.span, "Fix the inner mean by another constraint.")
+        if name in PROBABILITIES:
             return indicator(self.event(node))
-        count = 2 if name in ("Cov", "cov") else 1
-        if len(node.arguments) != count:
-            raise InputError(
-                f"{name} takes {'two formulas' if count > 1 else 'one formula'}", node.span
-            )
+        if name in _DEVIATIONS:
+            raise InputError(_NOT_LINEAR, node.span, "A standard deviation must stand alone.")
+        if len(node.arguments) != (2 if name in _COVARIANCES else 1):
+            expected = "two formulas" if name in _COVARIANCES else "one formula"
+            raise InputError(f"{name} takes {expected}", node.span)
         if name in _MEANS:
             return node.arguments[0]
-        deviations = [self.deviation(argument, node) for argument in node.arguments]
-        return multiply(deviations) if count > 1 else Power(deviations[0], TWO)
+        deviations = [self.deviation(argument, given, node) for argument in node.arguments]
+        return multiply(deviations) if name in _COVARIANCES else Power(deviations[0], TWO)
 
-    def deviation(self, formula: Node, within: Apply) -> Node:
-        if (formula,) not in self.known_means:
+    def deviation(self, formula: Node, given: tuple[Node, ...], within: Apply) -> Node:
+        if (mean := self.known_means.get((formula, *given))) is None:
             cause = f"{to_text(within)} is not linear in the distribution while the mean is free"
-            raise InputError(cause, within.span, f"Add a constraint E[{to_text(formula)}] = ...")
-        return subtract(formula, self.known_means[formula,])
+            condition = " | " + ", ".join(map(to_text, given)) if given else ""
+            hint = f"Add a constraint E[{to_text(formula)}{condition}] = ..."
+            raise InputError(cause, within.span, hint)
+        return subtract(formula, mean)
 
     def event(self, node: Apply) -> Node:
         """Conditions between commas, or the value of each variable as in `p(2)`."""
-        parts = node.arguments
-        if len(parts) == len(self.variables) and not any(isinstance(p, Relation) for p in parts):
-            if not all(map(self.is_constant, parts)):
-                raise InputError("this is a table, not a number", node.span, _EXAMPLES)
-            parts = tuple(relate(v, "=", p) for v, p in zip(self.variables, parts, strict=True))
+        if set(node.separators) - {","}:
+            raise InputError(_NOT_LINEAR, node.span, "A conditional probability must stand alone.")
+        parts = tuple(map(_condition, node.arguments))
+        is_outcome = all(self.is_constant(p) and not isinstance(p, Relation) for p in parts)
+        if is_outcome and len(parts) == len(self.variables):
+            parts = tuple(map(_takes, self.variables, parts))
+        for part in parts:
+            if not isinstance(part, Relation):
+                name = to_text(part if part in self.variables else self.variables[0])
+                hint = f"Write one like {name} = 1 or {name} in {{1,2}}."
+                raise InputError(f"{to_text(part)} is not an event", part.span, hint)
         return Relation(parts, ("and",) * (len(parts) - 1)) if len(parts) > 1 else parts[0]
 
     def summand(self, node: Big, body: Node) -> Node | None:
@@ -188,7 +240,7 @@ class _Reader:
             return None
         factors.remove(mass)
         feature = multiply(factors)
-        return None if any(map(operator_name, feature.walk())) else feature
+        return None if has_mean(feature) else feature
 
 
 def _index(below: Node | None) -> Node | None:
@@ -197,3 +249,17 @@ def _index(below: Node | None) -> Node | None:
         case Relation((index, Name()), ("in",)):
             return index
     return below
+
+
+def _takes(variable: Node, value: Node) -> Node:
+    is_set = isinstance(value, Range) or (isinstance(value, Items) and value.brackets == "{}")
+    return relate(variable, "in" if is_set else "=", value)
+
+
+def _condition(node: Node) -> Node:
+    """`x even` and `x is odd` as equations; any other node as it is."""
+    match node:
+        case Mul((number, *words, Name("even" | "odd" as parity))) if words in ([], [Name("is")]):
+            half = divide(number if parity == "even" else subtract(number, ONE), TWO)
+            return relate(half, "=", call("floor", half)).at(node.span)
+    return node

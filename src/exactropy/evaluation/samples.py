@@ -16,9 +16,10 @@ from exactropy.exact.conversion import plain_fraction
 from exactropy.exact.field import scalar
 from exactropy.exact.value import Value, ValueLike
 from exactropy.optimize.finite.conditional import Sample
-from exactropy.optimize.finite.problem import enforce_size
+from exactropy.optimize.finite.problem import enforce_size, infinite_places
 from exactropy.optimize.progress import report
 from exactropy.syntax.build import multiply, relate
+from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 
@@ -138,6 +139,8 @@ class Classifier(NamedTuple):
                 found.append(evaluate_feature(formula, support, self.evaluator))
             else:
                 found.append([_called(function, tuple(map(label, pair))) for pair in pairs])
+            if infinite_places(found[-1]):
+                raise InputError(f"{to_text(formula)} is infinite for some sample", formula.span)
         return found
 
 

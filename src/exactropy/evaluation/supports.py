@@ -10,21 +10,35 @@ from typing import Any
 
 from flint import fmpq
 
+from exactropy import limits
 from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.caching import cached_property
 from exactropy.exact.field import scalar
 from exactropy.exact.functions import integer
-from exactropy.exact.rationals import to_fraction
+from exactropy.exact.rationals import rational_tree, to_fraction
 from exactropy.exact.value import Value
 from exactropy.optimize.finite.problem import OUTCOMES
 from exactropy.syntax.build import relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Dots, Items, Name, Node, Range, Relation, Subscript, Text
+from exactropy.syntax.tree import (
+    Dots,
+    Items,
+    Name,
+    Node,
+    Number,
+    Power,
+    Range,
+    Relation,
+    Subscript,
+    Text,
+)
 
 # What a variable can be: a scalar (see exact/field.py), or a label, which is a str.
 Entry = Any
+
+FACTORS = limits.Limit("the power of a set of outcomes", 20)
 
 _EXAMPLES = "Write it like x in {1,2,3}, x in 1..6 or x in {rain, sun}."
 
@@ -80,15 +94,31 @@ def split_domains(statements: Sequence[Node]) -> list[Relation]:
         waiting: list[Node] = []
         is_list = isinstance(statement, Items) and not statement.brackets
         for part in statement.children() if is_list else [statement]:
-            if isinstance(part, Relation) and part.signs == ("in",):
-                subject, domain = part.operands
-                domains += [relate(v, "in", domain).at(part.span) for v in [*waiting, subject]]
-                waiting = []
-            else:
-                waiting.append(part)
+            match part:
+                case Relation((subject, domain), ("in",)) | Relation(
+                    (subject, Range() | Items(_, "{}") as domain), ("=",)
+                ):
+                    subjects = [*waiting, subject]
+                    domains += [d.at(part.span) for v in subjects for d in _factors(v, domain)]
+                    waiting = []
+                case _:
+                    waiting.append(part)
         if waiting:
             raise InputError("this does not give a variable its range", statement.span, _EXAMPLES)
     return domains
+
+
+def _factors(subject: Node, domain: Node) -> list[Relation]:
+    """`(x,y) in {0,1}^2` has a factor for x and one for y; `x in {0,1}^2`, for x_1 and x_2."""
+    match domain:
+        case Power(Range() | Items(_, "{}") as factor, Number(text)) if text.isdigit():
+            FACTORS.enforce(count := int(text[:9]), domain.span)
+            indexed = [Subscript(subject, rational_tree(i + 1)) for i in range(count)]
+            variables = subject.items if isinstance(subject, Items) else indexed
+            if len(variables) != count or not count:
+                raise InputError(f"this needs {count} variables", subject.span)
+            return [relate(variable, "in", factor) for variable in variables]
+    return [relate(subject, "in", domain)]
 
 
 def is_finite(domain: Relation, evaluator: Evaluator) -> bool:

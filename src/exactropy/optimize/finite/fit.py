@@ -12,7 +12,7 @@ from exactropy.errors import Undecided
 from exactropy.exact.balls import PRECISION_LOCK, precision
 from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import Rounded, decimal_text
-from exactropy.exact.field import ball, dot, scalar
+from exactropy.exact.field import ball, dot
 from exactropy.exact.figures import plain_figures
 from exactropy.exact.forms import Enclosed
 from exactropy.exact.functions import ln
@@ -23,6 +23,7 @@ from exactropy.optimize.finite.dependence import dependencies
 from exactropy.optimize.finite.dual import FIRST_PRECISION, Dual, Member
 from exactropy.optimize.finite.family import Family, Row, labels
 from exactropy.optimize.finite.recognition import looks_rational
+from exactropy.optimize.finite.symmetry import class_averages, vanishing_multipliers
 from exactropy.optimize.newton import Vector
 from exactropy.optimize.progress import report
 
@@ -32,6 +33,8 @@ _GUARD_BITS = 48
 _QUICK_BITS = 64
 # With more distinct outcomes than this, only a rational solution is looked for.
 MOST_CLASSES = 2000
+# Densities are guessed to be equal if they agree to one part in this many.
+_SAME_DENSITY = 1 << 100
 
 
 class Zero(Protocol):
@@ -146,10 +149,27 @@ class Fit:
 
     @cached_property
     def multipliers(self) -> list[Value]:
-        if self.closed is None:
-            rows = range(len(self.family.rows))
-            return [Value.enclosed(partial(self.balls.multiplier, j)) for j in rows]
-        return self.closed.multipliers
+        if self.closed is not None:
+            return self.closed.multipliers
+        zeros = self._vanishing()
+        return [
+            ZERO if j in zeros else Value.enclosed(partial(self.balls.multiplier, j))
+            for j in range(len(self.family.rows))
+        ]
+
+    def _vanishing(self) -> set[int]:
+        if not (self._seek_form and any(b.contains(0) for b in self.balls.multipliers(0))):
+            return set()
+        with precision(2 * FIRST_PRECISION):
+            masses = enumerate(self.balls.probabilities(2 * FIRST_PRECISION))
+            logs = [(mass / ball(self.family.weight(i))).log() for i, mass in masses]
+            steps = [(log * _SAME_DENSITY + 0.3).mid().floor().unique_fmpz() for log in logs]
+        groups = enumerate(self.family.groups)
+        classes = [(g, step) for g, (start, stop, _) in groups for step in steps[start:stop]]
+        try:
+            return vanishing_multipliers(self.family, classes)
+        except Undecided:
+            return set()
 
     @cached_property
     def log_partition(self) -> Value:
@@ -175,12 +195,8 @@ class Fit:
         """Whether the row, averaged over the outcomes that the family's own rows do not tell
         apart, is a combination of those rows. That is how symmetry makes a mean vanish.
         """
-        classes, places = self.family.lumped()
-        sums: list[list[Value]] = [[] for _ in range(classes.size)]
-        for i, (place, entry) in enumerate(zip(places, row, strict=True)):
-            sums[place].append(Value(entry * self.family.weight(i)))
-        averages = [scalar(total(terms) / classes.weight(c)) for c, terms in enumerate(sums)]
+        rows, (_, classes) = self.family.rows, self.family.lumped()
         try:
-            return len(classes.rows) in dependencies([*classes.rows, averages])
+            return len(rows) in dependencies([*rows, class_averages(self.family, classes, row)])
         except Undecided:
             return False

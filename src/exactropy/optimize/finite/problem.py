@@ -11,6 +11,7 @@ from flint import fmpq
 
 from exactropy import limits
 from exactropy.distributions.finite import Distribution
+from exactropy.errors import InputError
 from exactropy.exact.balls import precision
 from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import as_rational
@@ -67,11 +68,31 @@ class Problem:
     is_tabulated: bool = False  # whether the features were given as numbers, not formulas
 
     @cached_property
-    def allowed(self) -> Sequence[int]:
-        """The outcomes that the prior does not rule out. The family has just these."""
+    def weighted(self) -> Sequence[int]:
+        """The outcomes that the prior does not rule out."""
         if self.prior is None:
             return range(len(self.outcomes))
         return [i for i, weight in enumerate(self.prior.weights) if weight]
+
+    @cached_property
+    def poles(self) -> dict[int, list[int]]:
+        """By constraint, the outcomes where its feature is infinite, if there are any."""
+        poles = {}
+        for j, (moment, feature, _) in enumerate(self.constraints):
+            places = infinite_places(feature.numerators)
+            if places := places and sorted(set(places).intersection(self.weighted)):
+                _require_excluded(moment, [feature.at(i) for i in places])
+                poles[j] = places
+        return poles
+
+    @cached_property
+    def allowed(self) -> Sequence[int]:
+        """The outcomes of the family: the prior allows them, and every feature is finite."""
+        poles = set().union(*self.poles.values())
+        allowed = [i for i in self.weighted if i not in poles] if poles else self.weighted
+        if not allowed:
+            raise InputError("at every outcome, some feature is infinite")
+        return allowed
 
     @cached_property
     def centred(self) -> list[Centred]:
@@ -94,6 +115,23 @@ class Problem:
     @property
     def inequalities(self) -> list[int]:
         return [j for j, constraint in enumerate(self.constraints) if constraint.moment.sign != "="]
+
+
+def infinite_places(row: Row) -> list[int]:
+    if Value not in set(map(type, row)):
+        return []
+    return [i for i, entry in enumerate(row) if isinstance(entry, Value) and not entry.is_finite]
+
+
+def _require_excluded(moment: Moment, infinities: list[Value]) -> None:
+    """Any mass on an infinite value breaks the constraint, unless that is on its open side."""
+    open_side = 0 if moment.sign == "=" else -1 if moment.sign in ("<=", "<") else 1
+    if any(value.sign() == open_side for value in infinities):
+        raise InputError(
+            "an infinite value of the feature meets this bound, however small its probability",
+            moment.statement.span,
+            "Leave that outcome out, or drop the constraint.",
+        )
 
 
 def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:

@@ -32,6 +32,12 @@ _PRIOR_ZEROS = Phrase(
     "Outcomes to which the prior gives 0 keep probability 0, which leaves {0}.",
     "先验概率为 0 的结果，其概率仍为 0，剩下 {0}。",
 )
+_POLES = Phrase(
+    "The feature in {0} is infinite for {1}, where the probability must then be 0.",
+    "{0} 中的特征在 {1} 处为无穷，因此该处的概率必须为 0。",
+)
+_FINITE = Phrase("outcome at which the features are finite", "使各特征有限的结果")
+_ALLOWED_AND_FINITE = Phrase("{0} and that the prior allows", "先验所允许且{0}")(_FINITE)
 _FOLLOWS = Phrase("{0} follows from {1}{2}, and is dropped.", "{2}{0} 可由 {1} 推出，故略去。")
 _AUTOMATIC = Phrase(
     "{0} holds for every distribution{1}, and is dropped.", "{1}{0} 对任何分布都成立，故略去。"
@@ -73,8 +79,10 @@ def why_not_attained(maximum: Maximum) -> Phrase:
 def exclusions(maximum: Maximum) -> Iterator[Phrase]:
     """Why some outcomes cannot occur, and some inequalities cannot be slack."""
     problem = maximum.problem
-    if len(problem.allowed) < len(problem.outcomes):
-        yield _PRIOR_ZEROS(_points(problem, problem.allowed))
+    if len(problem.weighted) < len(problem.outcomes):
+        yield _PRIOR_ZEROS(_points(problem, problem.weighted))
+    for j, outcomes in problem.poles.items():
+        yield _POLES(statements(problem, [j]), _points(problem, outcomes))
     for step, exposure in enumerate(maximum.solved.face.exposures):
         edge, (limit, left) = _edge(maximum, step), maximum.edges[step]
         if exposure.excluded:
@@ -101,7 +109,9 @@ def _edge(maximum: Maximum, step: int) -> Phrase:
 
 
 def _outcome(problem: Problem) -> Phrase:
-    return _ALLOWED if len(problem.allowed) < len(problem.outcomes) else _OUTCOME
+    if len(problem.weighted) < len(problem.outcomes):
+        return _ALLOWED_AND_FINITE if problem.poles else _ALLOWED
+    return _FINITE if problem.poles else _OUTCOME
 
 
 def _formulas(problem: Problem) -> Formulas:
