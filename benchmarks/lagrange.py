@@ -75,18 +75,22 @@ def moment_race(name, domain, points, ranges, start):
     )
 
 
-def races():
+def likelihood_race(size):
     def counts():
-        return [random.randint(1, 999) for _ in range(12)]
+        return [random.randint(1, 999) for _ in range(size)]
 
-    our_likelihood([1, 2])  # starts the worker
-    yield Race(
-        "multinomial estimate, 12 counts",
+    return Race(
+        f"multinomial estimate, {size} counts",
         seconds(our_likelihood, counts),
         "SymPy solve",
         seconds(sympy_likelihood, counts),
         remark="ours also proves it global",
     )
+
+
+def races():
+    our_likelihood([1, 2])  # starts the worker
+    yield from map(likelihood_race, (4, 30))
     yield from (moment_race(*problem) for problem in MOMENT_PROBLEMS)
 
 

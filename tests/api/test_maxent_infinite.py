@@ -190,6 +190,12 @@ def test_a_prior_is_tilted_within_its_family(domain, prior, tilted):
     assert found.entropy.digits() == ex.evaluate(f"H({tilted})", base="e").digits()
 
 
+@pytest.mark.parametrize("problem", [[HALF, "E[x] = 2", "E[ln x] = 1/2"], [INTEGERS, "E[|x|] = 3"]])
+def test_the_solution_as_a_law_has_the_entropy_that_was_found(problem):
+    found = ex.maxent(*problem)
+    assert ex.entropy(found.distribution).digits() == found.entropy.digits()
+
+
 def test_a_certified_entropy_survives_pickling():
     entropy = nats(HALF, "E[x] = 2", "E[1/x] = 1").entropy
     assert pickle.loads(pickle.dumps(entropy)).digits(25) == entropy.digits(25)

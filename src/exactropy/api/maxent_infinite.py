@@ -10,11 +10,14 @@ from sympy import Basic
 
 from exactropy.api.answer import Answer
 from exactropy.api.maxent_solution import Formula, Status, data_of
+from exactropy.distributions.densities import Density
 from exactropy.errors import InputError, Undecided
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.maxent_infinite import Posed, general_form, pose, read_problem
 from exactropy.exact.base import NATS, Base
+from exactropy.exact.conditions import piecewise, within
 from exactropy.exact.functions import exp
+from exactropy.exact.opaque import expression_of
 from exactropy.exact.value import DEFAULT_DIGITS, INFINITY, ZERO, Value
 from exactropy.optimize.continuous import explanation
 from exactropy.optimize.continuous.fits import Fit
@@ -119,6 +122,21 @@ class InfiniteMaximumEntropy(Answer):
         Multipliers with no closed form appear as `lambda_1`, ..., along with `Z`.
         """
         return Value(explanation.density(self._problem, self._fit))
+
+    @property
+    def distribution(self) -> Density:
+        """The solution as a law, for `kl_divergence`, `expectation` and the like."""
+        problem, x = self._problem, Value(self._problem.x)
+        weights = {j: expression_of(m.form) for j, m in self._fit.multipliers.items()}
+        cases = [
+            (exp(Value(piece.exponent(weights))), within(x, Value(piece.low), Value(piece.high)))
+            for piece in problem.pieces
+        ]
+        low, high = Value(problem.pieces[0].low), Value(problem.pieces[-1].high)
+        formula = piecewise(cases, ZERO) if len(cases) > 1 else cases[0][0]
+        return Density(
+            formula, problem.x, low, high, is_discrete=problem.is_discrete, normalize=True
+        )
 
     @property
     def support(self) -> str:

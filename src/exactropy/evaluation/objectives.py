@@ -17,7 +17,7 @@ from exactropy.optimize.lagrange.posing import Statement
 from exactropy.syntax.build import INFINITY, ONE, ZERO, add, negate, relate, subtract
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Big, Items, Name, Node, Range, Relation, Subscript
+from exactropy.syntax.tree import Apply, Big, Items, Name, Neg, Node, Range, Relation, Subscript
 
 # One term of each measure, in the masses p and q of one outcome.
 _TERMS = {("H", 1): "-p*log(p)", ("H", 2): "-p*log(q)", ("KL", 2): "p*log(p/q)"}
@@ -152,7 +152,10 @@ class _Writer:
 
         lists = [law.items for law in laws if isinstance(law, Items)]
         if not lists:
-            return Big("sum", at([self._mass(law) for law in laws]), _INDEX)
+            summand = at([self._mass(law) for law in laws])
+            is_negative = isinstance(summand, Neg)
+            total = Big("sum", negate(summand) if is_negative else summand, _INDEX)
+            return negate(total) if is_negative else total
         if len(lists) < len(laws) or len(set(map(len, lists))) > 1:
             hint = "Give both by name, or both as lists of one length."
             raise InputError("these distributions do not match", laws[0].span, hint)

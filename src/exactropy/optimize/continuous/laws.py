@@ -19,6 +19,9 @@ class Named(NamedTuple):
     name: str
     parameters: tuple[Value, ...]
 
+    def __repr__(self) -> str:
+        return f"{self.name}({', '.join(map(repr, self.parameters))})"
+
 
 def name_of(problem: Problem, fit: Fit) -> Named | None:
     x = problem.x

@@ -175,7 +175,10 @@ class _Shape:
         if not all(self.is_affine(parts[mask]) for mask in inner):
             return False
         unknowns = [*inner, *(v for v in self.program.variables if v in plain.free_symbols)]
-        hessian = -sympy.hessian(plain, unknowns) if unknowns else sympy.zeros(0)
+        if len(unknowns) < 2:
+            bends = (-plain.diff(unknown).diff(unknown).xreplace(parts) for unknown in unknowns)
+            return all(self.signs.of(bend) <= NONNEGATIVE for bend in bends)
+        hessian = -sympy.hessian(plain, unknowns)
         blocks = (hessian[rows, rows] for rows in hessian.connected_components())
         return all(self._is_semidefinite(block, parts) for block in blocks)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+import sympy
 from flint import arb, arb_mat, fmpq
 from sympy import Expr
 
@@ -37,6 +38,12 @@ def pushed_inside(
     return at
 
 
+def _slope(formula: Expr, symbol: Expr) -> Expr:
+    """SymPy's own `diff` is slow over the terms of a long sum that do not hold the symbol."""
+    terms = sympy.Add.make_args(formula)
+    return sympy.Add(*(term.diff(symbol) for term in terms if term.has(symbol)))
+
+
 class Equations:
     """`formulas = 0` in `unknowns`, defined only where the conditions of `region` hold.
 
@@ -54,7 +61,7 @@ class Equations:
         inputs = [*unknowns, *parameters]
         columns = {unknown: column for column, unknown in enumerate(unknowns)}
         slopes = {
-            (row, columns[symbol]): formula.diff(symbol)
+            (row, columns[symbol]): _slope(formula, symbol)
             for row, formula in enumerate(formulas)
             for symbol in formula.free_symbols & columns.keys()
         }

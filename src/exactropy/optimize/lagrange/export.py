@@ -9,7 +9,7 @@ from exactropy.exact.symbolic import Symbolic
 from exactropy.exact.value import Value
 from exactropy.optimize.lagrange.notation import formula
 from exactropy.optimize.lagrange.sums import Entry, Total
-from exactropy.syntax.tree import Apply, Name, Node
+from exactropy.syntax.tree import Node
 
 
 class _Indexed(Symbolic):
@@ -24,9 +24,9 @@ class _Indexed(Symbolic):
 def value_of(expression: Expr) -> Value:
     if expression.has(Entry, Total):
         return Value(_Indexed(expression))
-    if not expression.is_number:
+    if expression.is_Rational or not expression.is_number:
         return Value(expression)
-    if expression.is_algebraic:
+    if not expression.atoms(sympy.Function):
         return Value(min(expression, sympy.radsimp(expression).expand(), key=sympy.count_ops))
     # Taking the logarithm of the base out lets the other logarithms collect.
     unit = expression.as_numer_denom()[1].as_coeff_Mul()[1]
@@ -38,11 +38,9 @@ def value_of(expression: Expr) -> Value:
 def _plain(expression: Expr) -> Expr:
     """With SymPy's `Indexed`, `Sum` and `Integral`. A sum with no limits runs from 1 to a size."""
     if isinstance(expression, Entry):
-        written = formula(expression)
-        head = next(part.text for part in written.walk() if isinstance(part, Name))
-        if isinstance(written, Apply):
-            return sympy.Function(head)(*expression.indices)
-        return sympy.Indexed(sympy.IndexedBase(head), *expression.indices)
+        if expression.family.name.endswith(")"):
+            return sympy.Function(expression.letter)(*expression.indices)
+        return sympy.Indexed(sympy.IndexedBase(expression.letter), *expression.indices)
     if isinstance(expression, Total):
         domain, (index, body) = expression.domain, expression.opened()
         letter = sympy.Dummy(domain.letter.name, real=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.exact.held import is_small
 from exactropy.exact.zero_test import is_zero
 from exactropy.optimize.lagrange.sums import Domain, Entry, Total, masked, outermost
 
@@ -108,6 +109,8 @@ def free_indices(expression: Expr) -> list[Expr]:
 
 def expanded(expression: Expr) -> Expr:
     """Multiplied out, with logarithms and powers split, and each denominator left as a factor."""
+    if expression.is_Atom:
+        return expression
     (plain,), parts = masked(expression)
     plain = plain.replace(sympy.log, lambda argument: sympy.log(sympy.factor(argument)))
     plain = sympy.expand_log(plain).replace(
@@ -135,8 +138,17 @@ def vanishes(expression: Expr, facts: Iterable[Fact] = ()) -> bool:
     return not plain.is_nonzero and bool(is_zero(plain))
 
 
+def _tidy_number(number: Expr) -> Expr:
+    """Logarithms of rationals are left to `Value`, which collects them far faster."""
+    if all(log.args[0].is_Rational for log in number.atoms(sympy.log)) and is_small(number):
+        return min(number, sympy.expand(number, log=False), key=sympy.count_ops)
+    return expanded(number)
+
+
 def tidy(expression: Expr, facts: Iterable[Fact] = ()) -> Expr:
     """A short way to write `expression`, for people to read."""
+    if expression.is_number:
+        return _tidy_number(expression)
     (plain,), parts = masked(expanded(split(expression, facts)))
     forms = [plain, sympy.factor_terms(plain), sympy.factor(plain, deep=False)]
     forms.append(sympy.logcombine(plain))

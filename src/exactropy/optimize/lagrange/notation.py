@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeGuard
 
 import sympy
@@ -237,6 +238,7 @@ def _bindings(node: Node) -> Iterator[tuple[Node, tuple[Node, ...]]]:
                 raise Undecided(f"a sum over {to_text(script)} is not understood", script.span)
 
 
+@lru_cache(maxsize=1024)
 def formula(expression: Expr) -> Node:
     """An expression with entries and sums, as a tree. No bound index hides a free one."""
     expression = expression.replace(lambda part: part.is_Mul, _with_unit_inside)

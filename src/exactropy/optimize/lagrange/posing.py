@@ -107,7 +107,7 @@ def _variables(node: Node, notation: Notation, formulas: Sequence[Expr]) -> list
     if isinstance(node, Name):
         entries = sorted(sympy.Tuple(*formulas).atoms(Entry), key=sympy.default_sort_key)
         for entry in entries:
-            if entry.family.name.startswith((f"{node.text}_", f"{node.text}(")):
+            if entry.letter == node.text:
                 return [notation.generic(entry)]
     variable = notation.expression(node)
     if not (variable.is_Symbol or is_generic(variable)):

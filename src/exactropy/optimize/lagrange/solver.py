@@ -106,8 +106,6 @@ def _unsigned_parameters(program: Program) -> list[Expr]:
 
 def _solve(statement: Statement, deadline: float) -> Outcome:
     program = pose(statement)
-    if program.is_numeric and (conflict := obstructions.contradiction(program)):
-        return Outcome(statement, program, [], conflict)
     is_small = len(program.variables) + len(program.constraints) <= _FEW_UNKNOWNS
     is_enumerated = is_small and len(program.inequalities) <= _FEW_INEQUALITIES
     points: list[Point[Value]] = []
@@ -115,6 +113,8 @@ def _solve(statement: Statement, deadline: float) -> Outcome:
         points = _exactly(closed_forms, program, list(_active_sets(program)), {})
     if program.is_numeric:
         _add_numerically(program, points, deadline, may_eliminate=is_small and not is_enumerated)
+    if program.is_numeric and not points and (conflict := obstructions.contradiction(program)):
+        return Outcome(statement, program, [], conflict)
     outcome = Outcome(statement, program, _ranked(program, points))
     if program.is_numeric and outcome.rank > 0:
         with suppress(Undecided):

@@ -6,6 +6,7 @@ index is named after the depth of the sums below it, so that equal sums are equa
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 
 import sympy
@@ -22,6 +23,11 @@ class Entry(sympy.Function):  # type: ignore[misc]
     @property
     def family(self) -> Symbol:
         return self.args[0]
+
+    @property
+    def letter(self) -> str:
+        """The `f` of `f_j(x)`."""
+        return re.split(r"[_(\[]", self.family.name, maxsplit=1)[0]
 
     @property
     def indices(self) -> tuple[Expr, ...]:
@@ -139,7 +145,8 @@ def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
             return Total.over(replaced(part.domain), index, replaced(body))
         if isinstance(part, Entry) and (key := formulas.get(part.family)) is not None:
             return values[key].xreplace(dict(zip(key.indices, part.indices, strict=True)))
-        return part.func(*map(replaced, part.args)) if part.args else part
+        parts = tuple(map(replaced, part.args))
+        return part if parts == part.args else part.func(*parts)
 
     return replaced(expression)
 

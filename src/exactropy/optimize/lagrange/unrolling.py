@@ -17,7 +17,7 @@ from exactropy.optimize.lagrange.notation import Notation, formula
 from exactropy.optimize.lagrange.program import smoothness
 from exactropy.optimize.lagrange.sums import Domain, Entry, Total, is_generic
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Name, Node
+from exactropy.syntax.tree import Node
 
 TERMS = Limit("the number of terms written out", 2_000)
 
@@ -61,8 +61,7 @@ class Unrolling:
         return self._notation.domain_of(formula(index))
 
     def _list(self, entry: Entry) -> list[Any] | None:
-        head = next(part for part in formula(entry).walk() if isinstance(part, Name))
-        return self._lists.get(head.text)
+        return self._lists.get(entry.letter)
 
     def _measure(self, expression: Expr, domains: dict[Expr, Domain]) -> None:
         """Note the length of each domain whose index picks from a list."""
