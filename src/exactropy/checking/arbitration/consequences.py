@@ -1,0 +1,82 @@
+"""What later steps need to know of a claim that has been judged."""
+
+from __future__ import annotations
+
+from exactropy.checking.arbitration.claims import Trial
+from exactropy.checking.arbitration.state import Slope, State
+from exactropy.checking.arbitration.steps import Step
+from exactropy.checking.context.facts import Definition, Hypothesis, Optimum, Standing, head_of
+from exactropy.checking.context.symbols import is_closed, is_name, measure_of, stem, stems
+from exactropy.checking.judges.decimals import COMPARISONS
+from exactropy.checking.verdicts import Finding
+from exactropy.syntax.build import ZERO, relate
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Apply, Derivative, Log, Name, Node, Prime
+
+
+def remember(step: Step, trial: Trial, finding: Finding, state: State) -> None:
+    state.scope.note_claim()
+    variable = varied_in(step.chain.sides[0].tree)
+    if variable is not None and step.link.sign == "=":
+        state.slope = Slope(variable, step.right) if finding.verdict == "proved" else None
+    if finding.verdict == "proved":
+        if trial.outcome.is_rounded:
+            state.scope.rounded.add(to_text(step.right))
+        if isinstance(step.left, Apply) and measure_of(step.left) and not trial.is_particular:
+            _note_base(step, step.left, state)
+    elif finding.verdict == "refuted" and step.link.sign == "=":
+        _note_slip(step, trial, variable)
+    elif finding.verdict == "unknown":
+        note_result(step, state)
+
+
+def varied_in(node: Node | None) -> Node | None:
+    """The variable of a first derivative."""
+    match node:
+        case Derivative(_, (variable,)) | Apply(Prime(_, 1), (variable,)):
+            return variable
+    return None
+
+
+def note_result(step: Step, state: State) -> None:
+    """An undecided step may serve the rest of its paragraph, and a value the rest of its section."""
+    link, head = step.link, step.chain.sides[0].tree
+    if link.sign not in COMPARISONS or step.chain.aside:
+        return
+    is_value = is_closed(step.right) and all(
+        k.sign in "=≈" for k in step.chain.links[: step.index + 1]
+    )
+    for subject in dict.fromkeys(
+        [step.left, *([head] if head and is_value and measure_of(head) else [])]
+    ):
+        statement = relate(subject, link.sign, step.right)
+        fact = Hypothesis(link.place, statement, is_result=True, standing=Standing.CARRIED)
+        state.scope.add(fact, is_local=not (is_value and measure_of(subject)))
+
+
+def _note_slip(step: Step, trial: Trial, variable: Node | None) -> None:
+    for optimum in (f for f in trial.question.setting.facts if isinstance(f, Optimum)):
+        if variable is not None and stem(head_of(variable)) == stem(head_of(optimum.unknowns[0])):
+            optimum.slips.append(relate(step.right, "=", ZERO))
+        elif optimum in trial.outcome.used:
+            optimum.slips.append(step.claim)
+
+
+def _note_base(step: Step, measure: Apply, state: State) -> None:
+    """A standard measure that is spelled out with a base has that base from now on."""
+    bases = {part.base for part in step.right.walk() if isinstance(part, Log)}
+    if (
+        step.index
+        or len(bases) != 1
+        or any(map(measure_of, step.right.walk()))
+        or is_closed(step.right)
+    ):
+        return
+    if not (base := bases.pop()):
+        return
+    argument, *others = measure.arguments
+    is_binary = not others and is_name(argument) and stem(argument) in stems(step.right, "quantity")
+    if is_binary and measure.head != Name("H"):
+        state.scope.add(Definition(step.link.place, measure, step.right))
+    else:
+        state.conventions.define_unit(base)

@@ -1,0 +1,178 @@
+"""Equations with a name on the left. The first defines it; a later one is a claim, or rebinds it."""
+
+from __future__ import annotations
+
+from exactropy.checking.arbitration.claims import Claim
+from exactropy.checking.arbitration.consequences import remember
+from exactropy.checking.arbitration.state import State
+from exactropy.checking.arbitration.steps import Step
+from exactropy.checking.arbitration.sums_to_one import sum_of_list, sum_of_table
+from exactropy.checking.context.facts import Definition, Doubt, Masses, Optimum, Standing, head_of
+from exactropy.checking.context.lagrangians import optimum_of
+from exactropy.checking.context.masses import rows_of, shape_of
+from exactropy.checking.context.setting import Setting
+from exactropy.checking.context.symbols import (
+    is_capital,
+    is_closed,
+    is_number,
+    letters,
+    stem,
+    stems,
+)
+from exactropy.checking.context.targets import facts_of, is_target
+from exactropy.checking.judges.decimals import is_decimal
+from exactropy.checking.prose.stances import Stance
+from exactropy.checking.prose.wording import pattern, words
+from exactropy.checking.verdicts import Finding
+from exactropy.syntax.build import ZERO, relate
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Items, Node, Relation, Subscript
+
+_LAGRANGE = pattern(words(r"lagrang\w+|multipliers?|拉格朗日|乘子|乘数"))
+_VANISHES = pattern(words(r"zero|vanish\w*|stationary|critical|为零|等于零|驻点") + r"|(?:to|为)_◆")
+_EXTREME = pattern(words(r"minim\w+|maxim\w+|极值|极小|极大|最小|最大"))
+
+
+def may_define(step: Step) -> bool:
+    """Whether only names stand before this link's sign, as in `p_1 = p_2 = 1/2`."""
+    chain, right = step.chain, step.link.right.tree or ZERO
+    earlier = [side.tree for side in chain.sides[: step.index + 1]]
+    if step.link.sign not in ("=", ":=", "≈") or chain.continued or chain.aside:
+        return False
+    return all(tree and is_target(tree, right) for tree in earlier)
+
+
+def definition_or_claim(step: Step, state: State) -> Finding:
+    if step.link.right.tree is None:
+        return _unreadable(step, state)
+    is_asserted = step.stance in (Stance.CLAIMED, Stance.CITED) and step.link.sign != ":="
+    finding = _against_earlier(step, state) if is_asserted else None
+    return finding or as_solution(step, state) or define(step, step.left, _body(step, state), state)
+
+
+def define(step: Step, target: Node, body: Node, state: State) -> Finding:
+    link, scope = step.link, state.scope
+    if is_capital(target) and is_number(body) and _laws_of([target], scope.setting([stem(target)])):
+        return Finding(link, "definition", "an event")
+    facts = facts_of(link.place, target, body, state.prose, state.recent)
+    if not facts and isinstance(body, Items):
+        scope.forget([stem(target)], Standing.CARRIED)
+    for fact in facts:
+        is_amount = isinstance(fact, Definition) and not isinstance(fact.body, Items)
+        scope.add(fact, is_local=step.statement.is_local and is_amount)
+        if isinstance(fact, Definition) and not fact.is_data:
+            _note_lagrangian(fact, state)
+    if link.sign == "≈" and is_decimal(body):
+        scope.rounded.add(to_text(body))
+    tables = (f for f in facts if isinstance(f, Masses) and rows_of(body) and shape_of(target))
+    faults = [
+        sum_of_list(link, target, body, state.prose),
+        *(sum_of_table(f, state.prose, link) for f in tables),
+    ]
+    return next(filter(None, faults), Finding(link, "definition", f"defines {to_text(target)}"))
+
+
+def _body(step: Step, state: State) -> Node:
+    """In `p_1 = p_2 = 1/2`, both are 1/2."""
+
+    def is_sibling(tree: Node) -> bool:
+        is_defined = head_of(tree) in state.scope.setting(letters(tree)).definitions
+        return (
+            is_target(tree, ZERO)
+            and stem(head_of(tree)) == stem(head_of(step.left))
+            and not is_defined
+        )
+
+    later = (side.tree for side in step.chain.sides[step.index + 1 :])
+    return next((tree for tree in later if tree and not is_sibling(tree)), step.right)
+
+
+def _unreadable(step: Step, state: State) -> Finding:
+    link, target = step.link, step.link.left.readings[0]
+    state.scope.forget([stem(head_of(target))], Standing.CARRIED)
+    doubt = Doubt(link.place, "condition", f"{link.left.text} = ...", stems(target))
+    state.scope.add(doubt, is_local=step.statement.is_local)
+    return Finding(
+        link, "definition", f"defines {to_text(target)}, but was not read: {link.problem}"
+    )
+
+
+def _note_lagrangian(definition: Definition, state: State) -> None:
+    stated = [fact.statement for fact in state.scope.setting(definition.mentions).hypotheses]
+    if optimum := optimum_of(definition, stated, is_announced=bool(_LAGRANGE.search(state.prose))):
+        state.scope.add(optimum)
+
+
+def _against_earlier(step: Step, state: State) -> Finding | None:
+    """The verdict on an equation for what already has a meaning; None if it gives a new one."""
+    target, body = step.left, step.right
+    names = letters(target) | stems(target)
+    setting = state.scope.setting(names)
+    earlier = _earlier_definition(target, body, setting)
+    is_solved = any(isinstance(fact, Optimum) and fact.subjects & names for fact in setting.facts)
+    if not (earlier or is_solved or _follows_from_laws(target, setting)):
+        return None
+    claim = Claim(step, state)
+    trial = claim.trial()
+    finding = claim.finding(trial)
+    is_binding = (
+        is_solved or is_closed(body) or (finding.repair and earlier and not earlier.is_inherited)
+    )
+    if finding.verdict == "proved" or (finding.verdict in ("refuted", "suspect") and is_binding):
+        remember(step, trial, finding, state)
+        return finding
+    return None
+
+
+def _earlier_definition(target: Node, body: Node, setting: Setting) -> Definition | None:
+    """The definition to hold a new equation to. One that only gave numbers is simply replaced."""
+    earlier = setting.definitions.get(head_of(target))
+    if earlier is None:
+        base = head_of(target)
+        return setting.definitions.get(base.base) if isinstance(base, Subscript) else None
+    if isinstance(earlier.body, Items):
+        return (
+            earlier
+            if target != earlier.target and not isinstance(body, Items) and is_closed(body)
+            else None
+        )
+    is_worked_out = is_decimal(body) and not is_number(earlier.body)
+    return earlier if is_worked_out or not earlier.is_data else None
+
+
+def _follows_from_laws(target: Node, setting: Setting) -> bool:
+    """Whether `target` is a probability of variables with laws, other than a further piece of one."""
+    shape = shape_of(target)
+    laws = _laws_of(list(shape.variables), setting) if shape else []
+    if shape is None or not laws:
+        return False
+    same = [
+        law for law in laws if isinstance(law, Masses) and (law.variables, law.given) == shape[:2]
+    ]
+    return not any(len(law.cells) == 1 or not shape.outcome for law in same)
+
+
+def _laws_of(variables: list[Node], setting: Setting) -> list[object]:
+    return [law for law in setting.laws if law.subjects & set(map(stem, variables))]
+
+
+def as_solution(step: Step, state: State) -> Finding | None:
+    """The verdict on `x = ...` as the solution of the equation, or the zero of the slope, before it."""
+    clause, target, slope = step.statement.clause, step.left, state.slope
+    solution = Definition(step.link.place, target, step.right)
+    vanishes = bool(clause.find(_VANISHES))
+    if slope and slope.variable == target and (vanishes or clause.find(_EXTREME)):
+        return Claim(step, state).as_solution(
+            relate(slope.formula, "=", ZERO), solution, is_certain=vanishes
+        )
+    facts = state.scope.setting([stem(target)], Standing.CARRIED).hypotheses
+    passing = [
+        f.statement for f in facts if f.standing == Standing.CARRIED or state.scope.is_local(f)
+    ]
+    match passing[-1:]:
+        case [Relation(_, ("=",)) as equation] if step.stance == Stance.CLAIMED:
+            if target in equation.walk() and not stems(equation, "variable", "distribution"):
+                return Claim(step, state).as_solution(
+                    equation, solution, is_certain=clause.is_solving
+                )
+    return None

@@ -1,0 +1,97 @@
+"""The trees of a chain, put into the notation that the rest of the checker expects."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from exactropy.checking.arbitration.state import State
+from exactropy.checking.arbitration.steps import Statement
+from exactropy.checking.context.facts import Standing
+from exactropy.checking.context.series import Slip, with_sums
+from exactropy.checking.context.symbols import is_closed, is_mass_function, stem, stems
+from exactropy.checking.prose.wording import pattern, words
+from exactropy.checking.reading.document import Chain, Side
+from exactropy.syntax.build import ONE, TWO, ZERO
+from exactropy.syntax.tree import Apply, Items, Mul, Name, Node, Subscript, Text
+
+_PI, _OWN_PI = Name("pi"), Name("π")
+_CONTINUOUS = pattern(words("continuous|differential|连续|微分熵"))
+_DISCRETE = pattern(words("discrete|离散"))
+_WORD = re.compile(r"\s*([^\W\d]\w*(?: \w+){0,2})\s*")
+
+
+def in_notation(statement: Statement, state: State) -> tuple[Statement, dict[int, Slip]]:
+    """`statement` rewritten, and the slip in each side whose dotted sum has one."""
+    chain, clause = statement.chain, statement.clause
+    state.has_own_pi = state.has_own_pi or _takes_pi(chain)
+    is_continuous = clause.find(_CONTINUOUS) and not clause.find(_DISCRETE)
+    slips: dict[int, Slip] = {}
+
+    def is_known(entry: Node) -> bool:
+        facts = state.scope.setting([stem(entry)], Standing.LAPSED).hypotheses
+        return any(entry in fact.statement.walk() for fact in facts)
+
+    def rewritten(place: int, tree: Node) -> Node:
+        series = with_sums(_with_words_as_names(tree), is_known)
+        slips.update((place, slip) for slip in series.slips)
+        tree = _with_own_pi(series.formula) if state.has_own_pi else series.formula
+        return _as_differential(tree) if is_continuous else tree
+
+    return replace(statement, chain=_mapped(chain, rewritten)), slips
+
+
+def _mapped(chain: Chain, change: Callable[[int, Node], Node]) -> Chain:
+    sides = [
+        replace(side, readings=tuple(change(place, tree) for tree in side.readings))
+        for place, side in enumerate(chain.sides)
+    ]
+    pairs = zip(chain.links, sides, sides[1:], strict=False)
+    links = tuple(replace(link, left=left, right=right) for link, left, right in pairs)
+    return replace(chain, sides=tuple(sides), links=links)
+
+
+def _with_words_as_names(tree: Node) -> Node:
+    """A word in `\\text` is a name, unless it is an outcome or a subscript."""
+    if isinstance(tree, Text):
+        word = _WORD.fullmatch(tree.text)
+        return Name(word[1]) if word and word[1] != word[1].lower()[:1] else tree
+    is_arithmetic = not isinstance(tree, Apply | Subscript | Items)
+    return tree.map(_with_words_as_names) if is_arithmetic else tree
+
+
+def _takes_pi(chain: Chain) -> bool:
+    """Whether pi is given a value, a subscript, an argument or the range of a probability."""
+    trees = [side.tree for side in chain.sides if side.tree]
+    parts = (part for tree in trees for part in tree.walk())
+    if any(isinstance(part, Subscript) and part.base == _PI for part in parts):
+        return True
+    if _PI not in trees:
+        return False
+    others = [tree for tree in trees if tree != _PI]
+    return any(
+        tree in (ZERO, ONE) or isinstance(tree, Items) or _is_probability(tree) for tree in others
+    ) or (trees[0] == _PI and all(_is_fraction(side) for side in chain.sides[1:]))
+
+
+def _is_probability(tree: Node) -> bool:
+    return isinstance(tree, Apply) and is_mass_function(tree.head)
+
+
+def _is_fraction(side: Side) -> bool:
+    return bool(side.tree and is_closed(side.tree) and re.match(r"0?\.|1/|\\[dt]?frac", side.text))
+
+
+def _with_own_pi(tree: Node) -> Node:
+    """`2 pi` is still the constant."""
+    if isinstance(tree, Mul) and tree.factors[0] == TWO and stems(tree.factors[1]) == frozenset():
+        return tree
+    return _OWN_PI if tree == _PI else tree.map(_with_own_pi)
+
+
+def _as_differential(tree: Node) -> Node:
+    """Of continuous variables, H is the differential entropy, which may be negative."""
+    if isinstance(tree, Apply) and tree.head == Name("H") and stems(tree, "variable"):
+        return replace(tree, head=Name("h"))
+    return tree.map(_as_differential)

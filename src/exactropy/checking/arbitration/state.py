@@ -1,0 +1,30 @@
+"""All that has been gathered from a text up to the sentence in hand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from exactropy.checking.context.scope import Scope
+from exactropy.checking.prose.bases import Conventions
+from exactropy.syntax.tree import Node
+
+
+class Slope(NamedTuple):
+    variable: Node
+    formula: Node
+
+
+@dataclass
+class State:
+    scope: Scope = field(default_factory=Scope)
+    conventions: Conventions = field(default_factory=Conventions)
+    #: The random variables that the text spoke of last.
+    recent: Sequence[Node] = ()
+    #: The prose of this sentence and of the one before it.
+    prose: str = ""
+    #: The last first derivative that was proved, which the text may go on to set to zero.
+    slope: Slope | None = None
+    #: Whether the text has used the letter pi for something other than the constant.
+    has_own_pi: bool = False
