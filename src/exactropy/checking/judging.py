@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from exactropy.checking.arbitration.arbiter import arbitrate
 from exactropy.checking.arbitration.narration import file_table, narrate, narrate_reasons
-from exactropy.checking.arbitration.notation import in_notation
+from exactropy.checking.arbitration.notation import as_written, in_notation
 from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Statement, Step, statements
 from exactropy.checking.context.facts import Doubt
@@ -119,12 +119,14 @@ class _Reader:
             self._scope.end_clause()
 
     def _clause(self, clause: Clause) -> Iterator[Finding]:
+        found: dict[int, list[Finding]] = {}
         try:
             with self._patience(clause.wording.place):
-                narrate(clause, self._state)
+                found[-1] = narrate(clause, self._state)
         except ExactropyError:
             self._scope.add(Doubt(clause.wording.place, "condition", clause.text))
-        found = {statement.rank: self._statement(statement) for statement in statements(clause)}
+        for statement in statements(clause):
+            found[statement.rank] = self._statement(statement)
         return (finding for rank in sorted(found) for finding in found[rank])
 
     def _statement(self, written: Statement) -> list[Finding]:
@@ -134,7 +136,7 @@ class _Reader:
             try:
                 with self._patience(link.place):
                     narrate_reasons(link, self._state)
-                    finding = replace(arbitrate(Step(statement, index), self._state), link=link)
+                    finding = as_written(arbitrate(Step(statement, index), self._state), link)
             except ExactropyError as error:
                 finding = Finding(link, "unknown", error.cause)
             findings.append(

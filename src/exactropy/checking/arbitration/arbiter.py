@@ -48,7 +48,7 @@ def arbitrate(step: Step, state: State) -> Finding:
     link = step.link
     if step.stance == Stance.QUOTED:
         return unasserted(step)
-    if link.sign == "?":
+    if link.sign == "?" and not link.problem and not (is_name(step.left) or is_name(step.right)):
         return Finding(link, "unknown", "this relation is not one that can be checked")
     if link.sign not in (*COMPARISONS, ":=", "=:", "∝"):
         return file_structure(step, state)
@@ -154,15 +154,8 @@ def _in_another_role(step: Step, trial: Trial, state: State) -> Finding | None:
         state.scope.add(Hypothesis(link.place, step.claim), is_local=True)
         return Finding(link, "definition", "the condition for a stationary point")
     is_new_name = is_name(right) and is_target(right, left) and stem(right) not in stems(left)
-    if (
-        link.sign in ("=", "=:")
-        and is_new_name
-        and not (is_mass_function(right) or trial.is_particular)
-    ):
-        if not state.scope.setting([stem(right)], Standing.CARRIED).facts:
-            return (
-                stipulate(step, state)
-                if is_average(left) or measure_of(left)
-                else define(step, right, left, state)
-            )
+    is_taken = is_mass_function(right) or state.scope.setting([stem(right)], Standing.CARRIED).facts
+    if link.sign in ("=", "=:") and is_new_name and not (is_taken or trial.is_particular):
+        is_standard = is_average(left) or measure_of(left)
+        return stipulate(step, state) if is_standard else define(step, right, left, state)
     return None

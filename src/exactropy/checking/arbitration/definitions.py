@@ -127,9 +127,13 @@ def _against_earlier(step: Step, state: State) -> Finding | None:
 def _earlier_definition(target: Node, body: Node, setting: Setting) -> Definition | None:
     """The definition to hold a new equation to. One that only gave numbers is simply replaced."""
     earlier = setting.definitions.get(head_of(target))
+    if earlier is None and isinstance(head := head_of(target), Subscript):
+        # `p_2` is an entry of `p`, and `H_2(p)` a case of `H_alpha(p)`.
+        kin = (fact for fact in setting.definitions.values() if stem(fact.head) == stem(head))
+        general = (f for f in kin if f.head == head.base or f.has_any_order)
+        return next(general, None)
     if earlier is None:
-        base = head_of(target)
-        return setting.definitions.get(base.base) if isinstance(base, Subscript) else None
+        return None
     if isinstance(earlier.body, Items):
         return (
             earlier
@@ -137,7 +141,7 @@ def _earlier_definition(target: Node, body: Node, setting: Setting) -> Definitio
             else None
         )
     is_worked_out = is_decimal(body) and not is_number(earlier.body)
-    return earlier if is_worked_out or not earlier.is_data else None
+    return earlier if is_worked_out or not is_closed(earlier.body) else None
 
 
 def _follows_from_laws(target: Node, setting: Setting) -> bool:

@@ -26,8 +26,9 @@ from exactropy.checking.reading.document import Link
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Items, Node, Range, Relation
+from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation, Subscript
 
+_JOINT_LAWS = ("product", "joint", "MultivariateNormal", "Dirichlet")
 _ROLES = {
     Stance.CLAIMED: "a condition",
     Stance.CITED: "taken as given",
@@ -74,7 +75,8 @@ def stipulate(step: Step, state: State) -> Finding:
     is_in_passing = step.stance == Stance.CLAIMED and not any(map(is_closed, whole.children()))
     if step.stance != Stance.CONDITION:
         is_local = step.statement.is_local or is_in_passing
-        state.scope.add(Hypothesis(step.link.place, whole), is_local=is_local)
+        for statement in _one_by_one(whole.map(_as_entry)):
+            state.scope.add(Hypothesis(step.link.place, statement), is_local=is_local)
     if step.link.sign == "≈" and is_decimal(step.right):
         state.scope.rounded.add(to_text(step.right))
     return unasserted(step)
@@ -93,7 +95,8 @@ def file_structure(step: Step, state: State) -> Finding:
     elif link.sign == "~" and left:
         _file_law(link, left, state)
     elif link.sign == "in" and left and isinstance(right, Items | Range):
-        state.scope.add(Hypothesis(link.place, step.claim), is_local=step.statement.is_local)
+        for statement in _one_by_one(step.claim.map(_as_entry)):
+            state.scope.add(Hypothesis(link.place, statement), is_local=step.statement.is_local)
     elif link.sign in ("⊥", "->", "<->") and (left is None or stems(left) & set("XYZ")):
         state.scope.add(Doubt(link.place, "dependence", _quoted(link)))
     return Finding(link, "definition", "an assumption")
@@ -124,7 +127,9 @@ def _file_law(link: Link, left: Node, state: State) -> None:
     law = named_law(right) if right else None
     named = scope.setting([stem(right)]).definitions.get(right) if right else None
     listed = entries(named.body if named else right) if right else None
-    for variable in left.items if isinstance(left, Items) and (law or listed) else [left]:
+    is_joint = isinstance(law, Apply) and stem(law.head) in _JOINT_LAWS
+    is_shared = (law or listed) and not is_joint
+    for variable in left.items if isinstance(left, Items) and is_shared else [left]:
         if law:
             scope.add(law_of(link.place, variable, law))
         elif listed and is_capital(variable):
@@ -135,3 +140,21 @@ def _file_law(link: Link, left: Node, state: State) -> None:
                 scope.add(Doubt(link.place, "condition", _quoted(link), stems(left)))
             elif is_name(right) and is_capital(variable):
                 scope.add(Hypothesis(link.place, relate(variable, "~", right)))
+
+
+def _as_entry(side: Node) -> Node:
+    """What is said of `p_1, ..., p_n` is said of each `p_i`."""
+    match side:
+        case Items((Subscript(base), *between, Subscript(last)), "") if (
+            base == last and Dots() in between
+        ):
+            return Subscript(base, Name("i"))
+    return side
+
+
+def _one_by_one(statement: Node) -> list[Node]:
+    """`a, b > 0` is said of each."""
+    lists = [side for side in statement.children() if isinstance(side, Items) and not side.brackets]
+    if len(lists) != 1 or not all(map(is_name, lists[0].items)):
+        return [statement]
+    return [statement.substitute({lists[0]: name}) for name in lists[0].items]

@@ -19,6 +19,7 @@ from exactropy.checking.context.facts import (
 from exactropy.checking.context.families import members_of
 from exactropy.checking.context.symbols import (
     DECLARATIONS,
+    is_capital,
     is_dependence,
     is_number,
     letters,
@@ -34,7 +35,7 @@ from exactropy.checking.prose.wording import Told, Wording, pattern, words
 from exactropy.checking.reading.document import Link, Sentence, Table
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ONE
-from exactropy.syntax.tree import Apply, Name, Number, Range, Relation
+from exactropy.syntax.tree import Apply, Items, Name, Number, Range, Relation
 
 _MAXIMUM_ENTROPY = pattern(
     words(
@@ -46,17 +47,18 @@ _PRIOR = pattern(words("prior|relative|divergence|conditional|先验|相对熵|�
 _LIST = pattern("(?P<these>LIST)")
 _DIE = pattern(words("die|dice|骰子"))
 _NAMES_A_HYPOTHESIS = pattern(r"independen|markov|processing|i\.?i\.?d|独立|马尔|马氏|数据处理")
+_NAMES_A_FUNCTION = pattern("determin|function|函数|确定")
 _IS_A_CONDITION = pattern(
     r"independen|markov|function|determin|memoryless|独立|马尔|马氏|函数|无记忆"
 )
 
 
-def narrate(clause: Clause, state: State) -> None:
-    """File the hypotheses, laws and doubts of a clause."""
+def narrate(clause: Clause, state: State) -> list[Finding]:
+    """File the hypotheses, laws and doubts of a clause, and check that its masses sum to 1."""
     for names, standing in releases(clause):
         state.scope.forget(names, standing)
     if clause.is_denied:
-        return
+        return []
     told = [*_hypotheses(clause, state), *laws(clause)]
     for fact, start, _ in told:
         stance = clause.stance_at(start + 1)
@@ -68,6 +70,13 @@ def narrate(clause: Clause, state: State) -> None:
     for fact in _problems(clause):
         state.scope.add(fact)
     _file_doubts(clause, told, state)
+    marks = clause.wording.between(clause.start, clause.end)
+    is_named = any(
+        isinstance(t, Relation) and isinstance(t.operands[-1], Items) and t.signs == ("=",)
+        for m in marks
+        for t in m.trees
+    )
+    return [] if is_named else _sums([fact for fact, _, _ in told], state)
 
 
 def narrate_reasons(link: Link, state: State) -> None:
@@ -98,6 +107,10 @@ def file_table(table: Table, state: State) -> list[Finding]:
         return []
     for fact in facts or [Doubt(table.place, "condition", "a table")]:
         state.scope.add(fact)
+    return _sums(facts, state)
+
+
+def _sums(facts: list[Fact], state: State) -> list[Finding]:
     faults = (sum_of_table(fact, state.prose) for fact in facts if isinstance(fact, Masses))
     return list(filter(None, faults))
 
@@ -121,13 +134,16 @@ def _file_doubts(clause: Clause, told: list[Told], state: State) -> None:
     ]
     names = frozenset().union(*map(stems, trees))
     is_stated = any(map(is_dependence, trees))
+    has_function = any(
+        isinstance(t, Relation) and t.signs == ("=",) and is_capital(t.operands[0]) for t in trees
+    )
     for topic, quote, position, mentioned in unread(clause, understood):
         stance = clause.stance_at(position)
         if topic == "dependence" and _NAMES_A_HYPOTHESIS.search(quote):
             is_new = stance in (Stance.SUPPOSED, Stance.ASSUMED)
             if is_stated or (not is_new and _has_dependence(names, state)):
                 continue
-        if stance != Stance.CONDITION:
+        if stance != Stance.CONDITION and not (has_function and _NAMES_A_FUNCTION.search(quote)):
             doubt = Doubt(clause.wording.place, topic, quote, mentioned)
             state.scope.add(doubt, is_local=stance == Stance.SUPPOSED)
 

@@ -12,11 +12,12 @@ from exactropy.checking.context.facts import Standing
 from exactropy.checking.context.series import Slip, with_sums
 from exactropy.checking.context.symbols import is_closed, is_mass_function, stem, stems
 from exactropy.checking.prose.wording import pattern, words
-from exactropy.checking.reading.document import Chain, Side
+from exactropy.checking.reading.document import Chain, Link, Side
+from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ONE, TWO, ZERO
 from exactropy.syntax.tree import Apply, Items, Mul, Name, Node, Subscript, Text
 
-_PI, _OWN_PI = Name("pi"), Name("π")
+_PI, _OWN_PI = Name("pi"), Name("varpi")
 _CONTINUOUS = pattern(words("continuous|differential|连续|微分熵"))
 _DISCRETE = pattern(words("discrete|离散"))
 _WORD = re.compile(r"\s*([^\W\d]\w*(?: \w+){0,2})\s*")
@@ -40,6 +41,17 @@ def in_notation(statement: Statement, state: State) -> tuple[Statement, dict[int
         return _as_differential(tree) if is_continuous else tree
 
     return replace(statement, chain=_mapped(chain, rewritten)), slips
+
+
+def as_written(finding: Finding, link: Link) -> Finding:
+    """A finding on the author's own link, with the author's own pi."""
+
+    def restored(text: str) -> str:
+        return text if "varpi" in link.left.text + link.right.text else text.replace("varpi", "pi")
+
+    texts = map(restored, (finding.reason, finding.witness, finding.repair, *finding.assumptions))
+    reason, witness, repair, *assumptions = texts
+    return Finding(link, finding.verdict, reason, tuple(assumptions), witness, repair)
 
 
 def _mapped(chain: Chain, change: Callable[[int, Node], Node]) -> Chain:

@@ -23,7 +23,6 @@ from exactropy.syntax.tree import (
     Big,
     Derivative,
     Integral,
-    Items,
     Mul,
     Name,
     Node,
@@ -55,7 +54,7 @@ class Expansion:
         self._definitions = {
             head: fact
             for head, fact in definitions.items()
-            if not isinstance(fact.body, Items)
+            if not fact.is_object
             and (numbers or not fact.is_data)
             and (families or not is_family(fact))
         }
@@ -109,12 +108,8 @@ class Expansion:
         return None if head in held else self._definitions.get(head)
 
     def _of_any_order(self, base: Node, held: frozenset[Node]) -> Definition | None:
-        """A definition such as that of `H_alpha(p)`, whose subscript is one more parameter."""
-        for head, fact in self._definitions.items():
-            is_general = isinstance(head, Subscript) and head.base == base and head not in held
-            if is_general and fact.parameters and stem(list(head.children())[1]) in fact.mentions:
-                return fact
-        return None
+        facts = (fact for head, fact in self._definitions.items() if head not in held)
+        return next((f for f in facts if f.has_any_order and stem(f.head) == stem(base)), None)
 
     def _slope(self, head: Node, order: int, point: Node, held: frozenset[Node]) -> Node | None:
         fact = self._find(head, held)

@@ -9,7 +9,18 @@ from functools import cached_property
 from itertools import count
 from typing import Literal
 
-from exactropy.checking.context.symbols import is_closed, is_index, is_name, stem, stems
+from exactropy.checking.context.symbols import (
+    calls_a_solver,
+    is_capital,
+    is_closed,
+    is_elementary,
+    is_index,
+    is_name,
+    letters,
+    measure_of,
+    stem,
+    stems,
+)
 from exactropy.checking.reading.document import Place
 from exactropy.syntax.build import relate
 from exactropy.syntax.print_text import to_text
@@ -87,10 +98,39 @@ class Definition(Fact):
     def mentions(self) -> frozenset[str]:
         return stems(self.body) - {stem(parameter) for parameter in self.parameters}
 
-    @property
+    @cached_property
+    def is_object(self) -> bool:
+        """Whether its body is for the evaluator to bind: a list, or a call such as `Normal(0,1)`."""
+        is_call = isinstance(self.body, Apply) and calls_a_solver(Apply(self.body.head, ()))
+        return isinstance(self.body, Items) or (
+            is_call and not self.parameters and not measure_of(self.body)
+        )
+
+    @cached_property
     def is_data(self) -> bool:
         """Whether it gives particular numbers, where other definitions give notation."""
-        return isinstance(self.body, Items) or (is_closed(self.body) and not self.parameters)
+        return self.is_object or (is_closed(self.body) and not self.parameters)
+
+    @cached_property
+    def is_random(self) -> bool:
+        """Whether it makes a random variable from others, as `Y = f(X)` and `Z = X + Y` do."""
+        has_variables = any(name in "UVWXYZ" for name in self.mentions)
+        return (
+            is_capital(self.head)
+            and has_variables
+            and is_elementary(self.body)
+            and not self.parameters
+        )
+
+    @property
+    def has_any_order(self) -> bool:
+        """Whether its subscript is one more parameter, as in `H_alpha(p)`."""
+        head = self.head
+        return (
+            isinstance(head, Subscript)
+            and bool(self.parameters)
+            and stem(head.index) in self.mentions
+        )
 
     @property
     def statement(self) -> Node:
@@ -146,7 +186,11 @@ class NamedLaw(Fact):
 
     @cached_property
     def subjects(self) -> frozenset[str]:
-        return frozenset({stem(self.variable)})
+        return (
+            letters(self.variable)
+            if isinstance(self.variable, Items)
+            else frozenset({stem(self.variable)})
+        )
 
     @cached_property
     def mentions(self) -> frozenset[str]:

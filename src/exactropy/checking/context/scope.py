@@ -23,7 +23,7 @@ from exactropy.checking.context.facts import (
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import is_closed, is_elementary, stem, stems
 from exactropy.checking.reading.document import Kind
-from exactropy.syntax.tree import Apply
+from exactropy.syntax.tree import Apply, Name, Relation
 
 _FACTS_PER_NAME = 64
 _FACTS_PER_STEP = 160
@@ -164,6 +164,8 @@ def _after_its_part(fact: Fact, was_self_contained: bool) -> Standing:
     """Notation outlives its section, and so do numbers, unless they belonged to one problem."""
     if isinstance(fact, Doubt) or fact.standing == Standing.LAPSED:
         return Standing.GONE
+    if isinstance(fact, Definition) and fact.is_random:
+        return Standing.GONE if was_self_contained else Standing.LAPSED
     if isinstance(fact, Hypothesis):
         return Standing.GONE if was_self_contained or fact.is_result else Standing.LAPSED
     return Standing.CARRIED if was_self_contained and not _is_notation(fact) else Standing.CURRENT
@@ -190,6 +192,8 @@ def _supersedes(new: Fact, old: Fact) -> bool:
             return not set(_variables(new)).isdisjoint(_variables(old))
         case Masses() | NamedLaw() | Definition(), Hypothesis():
             return old.is_result
+        case Hypothesis(statement=Relation((Apply(Name("size" | "abs")) as size, _))), Hypothesis():
+            return size in old.statement.children()
         case Hypothesis(), Hypothesis() if new.place != old.place and not new.is_result:
             return new.subjects == old.subjects and _is_range(new) and _is_range(old)
         case Hypothesis(), Definition() if _is_range(new) and is_closed(old.body):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -103,7 +103,7 @@ def is_built_in(head: Node) -> bool:
     name = stem(head)
     return (
         name in ELEMENTARY
-        or name in ("lg", "root")
+        or name in ("lg", "root", "xor")
         or (len(name) > 2 and find_builtin(head) is not None)
     )
 
@@ -245,3 +245,17 @@ def is_dependence(statement: Node) -> bool:
         or "⊥" in statement.signs
         or (statement.signs == ("|",) and is_dependence(statement.operands[0]))
     )
+
+
+def calls_a_solver(node: Node) -> bool:
+    """Whether it calls a function, such as `capacity` or `Normal`, that only the evaluator knows."""
+    heads = (part.head for part in node.walk() if isinstance(part, Apply) and not measure_of(part))
+    return any(
+        is_built_in(head) and stem(head) not in (*ELEMENTARY, "lg", "Var", "xor") for head in heads
+    )
+
+
+def conditional_call(name: str, arguments: Sequence[Node], given: Sequence[Node]) -> Apply:
+    """`name(arguments | given)`, with no bar if nothing is given."""
+    signs = [","] * (len(arguments) - 1) + ["|" if i == 0 else "," for i in range(len(given))]
+    return Apply(Name(name), (*arguments, *given), tuple(signs))

@@ -29,7 +29,7 @@ from exactropy.checking.judges.repairs import Repair, missing_assumption, repair
 from exactropy.checking.verdicts import Verdict
 from exactropy.syntax.build import ZERO
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Big, Integral, Items, Name, Node, Power
+from exactropy.syntax.tree import Big, Integral, Name, Node, Power
 
 _OF_MATRICES = frozenset({"det", "tr", "Tr", "trace", "diag", "norm", "Sigma"})
 _TRANSPOSES = (Name("T"), Name("⊤"), Name("top"))
@@ -87,7 +87,7 @@ class Refutation:
         if is_elementary(self._claim) or not self.repair:
             return False
         if self.repair.change == "direction":
-            return not self.near and not self._doubts("continuous")
+            return not (self.near or self._strangers or self._doubts("continuous"))
         return self.repair.change == "number" or (
             self.repair.change == "sign" and ZERO not in self._sides
         )
@@ -112,7 +112,9 @@ class Refutation:
             return None
         if not (all(map(_objects, self._sides)) or ZERO in self._sides):
             return _ABOUT_AN_EXAMPLE
-        is_modelled = any(is_dependence(fact.statement) for fact in self._hypotheses)
+        is_modelled = any(is_dependence(fact.statement) for fact in self._hypotheses) or any(
+            fact.is_random for fact in self.question.setting.definitions.values()
+        )
         if is_modelled or self.is_universal:
             return _unless(self._doubts("dependence") if is_modelled else [])
         is_result = self.is_rewriting and ZERO in self._sides
@@ -128,6 +130,8 @@ class Refutation:
             )
         if self._strangers and not self._is_mended:
             return _undefined(self._strangers)
+        if self.outcome.is_at_optimum or derivatives_in(self._claim):
+            return None if self.repair else self._of_inherited()
         if self.assumption is not None:
             return self._of_missing(self.assumption)
         return _unless(self.near) or (None if self.repair else self._of_unmended())
@@ -144,11 +148,15 @@ class Refutation:
         """With no repair in sight, the step may rest on something that was said and not read."""
         if self._may_be_an_equation:
             return Reservation("unknown", "not an identity; it may be an equation to solve")
-        if inherited := [fact for fact in self.outcome.used if fact.is_inherited]:
-            return _at_odds_with(inherited[-1])
+        if reservation := self._of_inherited():
+            return reservation
         if _objects(self._claim):
             return _unless(self._doubts("dependence", "case", "condition"))
         return _unless([d for d in self._doubts("condition") if d.names & stems(self._claim)])
+
+    def _of_inherited(self) -> Reservation | None:
+        inherited = [fact for fact in self.outcome.used if fact.is_inherited]
+        return _at_odds_with(inherited[-1]) if inherited else None
 
     def _doubts(self, *topics: str) -> list[Doubt]:
         return [doubt for doubt in self.doubts if doubt.topic in topics]
@@ -193,9 +201,11 @@ class Refutation:
 
     @property
     def _has_data(self) -> bool:
-        names = stems(self._claim) | letters(self._claim)
+        names = stems(self._claim).union(
+            letters(self._claim), *(f.mentions for f in self.outcome.used)
+        )
         facts = (fact for fact in self.question.setting.data if fact.subjects & names)
-        return any(not isinstance(f, Definition) or isinstance(f.body, Items) for f in facts)
+        return any(not isinstance(fact, Definition) or fact.is_object for fact in facts)
 
     @cached_property
     def _strangers(self) -> list[str]:
@@ -216,7 +226,7 @@ class Refutation:
 
     @property
     def _may_be_an_equation(self) -> bool:
-        if _objects(self._claim) or derivatives_in(self._claim) or self.outcome.is_at_optimum:
+        if _objects(self._claim):
             return False
         if self.question.sign == "=" and any(map(is_closed, self._sides)):
             return True

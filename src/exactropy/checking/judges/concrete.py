@@ -6,24 +6,39 @@ from dataclasses import replace
 
 from exactropy.checking.context.masses import entries, rows_of
 from exactropy.checking.context.setting import Setting
+from exactropy.checking.context.symbols import calls_a_solver
 from exactropy.checking.judges.decimals import compare, is_decimal
 from exactropy.checking.judges.general import prove
 from exactropy.checking.judges.model import Model
+from exactropy.checking.judges.parameters import REALS
 from exactropy.checking.judges.question import Outcome, Question
 from exactropy.errors import ExactropyError
 from exactropy.exact.value import Value
-from exactropy.syntax.tree import Items, Name, Node
+from exactropy.syntax.tree import Items, Name, Node, Relation, Text
 
 
 def evaluate(question: Question, model: Model | None = None) -> Outcome:
     try:
         model = model or Model(question)
         left, right = model.claim.children()
+        if (
+            question.sign == "="
+            and _has_labels(model.claim)
+            and model.evaluator.holds(model.resolved(model.claim))
+        ):
+            return Outcome("proved", "the two sides agree in every entry").using(model.used())
         is_vector = any(entries(side) or rows_of(side) for side in (left, right))
         outcome = (_vectors if is_vector else _numbers)(question, model, left, right)
     except ExactropyError as error:
         return Outcome("unknown", error.cause)
     return replace(outcome, provisos=(*model.provisos, *outcome.provisos)).using(model.used())
+
+
+def _has_labels(claim: Node) -> bool:
+    """Whether a function such as `huffman` gives words, or a list with names for its entries."""
+    parts = list(claim.walk())
+    has_keys = any(isinstance(part, Relation) and part.signs == (":",) for part in parts)
+    return calls_a_solver(claim) and (has_keys or any(isinstance(part, Text) for part in parts))
 
 
 def _numbers(question: Question, model: Model, left: Node, right: Node) -> Outcome:
@@ -39,7 +54,7 @@ def _numbers(question: Question, model: Model, left: Node, right: Node) -> Outco
     closed = [values[side].tree() if side in values else side for side in (left, right)]
     if not (closed[0] and closed[1]):
         return Outcome("unknown", "a side has no closed form")
-    ranges = [r for r in model.evaluator.assumptions if Name("ℝ") not in r.children()]
+    ranges = [r for r in model.evaluator.assumptions if REALS not in r.children()]
     outcome = prove(question.about(closed[0], closed[1]).under(Setting()), ranges)
     return replace(outcome, is_general=False)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Optimum
 from exactropy.checking.context.symbols import (
+    calls_a_solver,
     is_average,
-    is_built_in,
     is_closed,
     measure_of,
     stem,
@@ -18,35 +18,33 @@ from exactropy.checking.judges.concrete import evaluate
 from exactropy.checking.judges.decimals import is_decimal
 from exactropy.checking.judges.general import prove
 from exactropy.checking.judges.question import Outcome, Question
-from exactropy.checking.judges.ranges import natural_range
+from exactropy.checking.judges.ranges import customary_ranges
 from exactropy.errors import ExactropyError
-from exactropy.exact.functions import ELEMENTARY
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Big, Integral, Name, Node, Relation
+from exactropy.syntax.tree import Big, Integral, Items, Node, Relation
 
 
 def decide(question: Question) -> Outcome:
     """A step that is no identity may still hold at the optimum that the text is solving for."""
-    outcome = Outcome("unknown", "") if question.sign == "∝" else _decide_as_written(question)
+    outcome = _as_written(question)
     if outcome.status == "proved" or (outcome.is_decided and not outcome.is_general):
         return outcome
-    at_optima = (_at(optimum, question) for optimum in optima(question))
-    found = next((found for found in at_optima if found.is_decided), outcome)
-    is_false_anyway = found.status == outcome.status == "refuted" and measure_of(question.left)
-    return (
-        replace(outcome, is_at_optimum=True).using(found.used)
-        if is_false_anyway and found.is_general
-        else found
-    )
+    for optimum in optima(question):
+        found = _at(optimum, question)
+        is_false_anyway = found.is_at_optimum and outcome.status == "refuted"
+        if is_false_anyway and measure_of(question.left):
+            return replace(outcome, is_at_optimum=True).using([optimum])
+        if found.is_decided:
+            return found
+    return outcome
 
 
 def optima(question: Question) -> list[Optimum]:
     """The problems whose unknowns a step is about, the latest first. A slope is an identity."""
     if derivatives_in(question.claim):
         return []
-    names = stems(question.claim).union(
-        *(fact.mentions for fact in question.setting.definitions.values())
-    )
+    definitions = question.setting.definitions.values()
+    names = stems(question.claim).union(*(fact.mentions for fact in definitions))
     found = (fact for fact in reversed(question.setting.facts) if isinstance(fact, Optimum))
     return [optimum for optimum in found if optimum.subjects & names]
 
@@ -62,102 +60,94 @@ def _at(optimum: Optimum, question: Question) -> Outcome:
     return at_optimum(question, optimum)
 
 
-def _decide_as_written(question: Question) -> Outcome:
+def _as_written(question: Question) -> Outcome:
+    if question.sign == "∝":
+        return Outcome("unknown", "proportionality is checked only at an optimum")
+    if each := _one_by_one(question):
+        outcomes = list(map(_as_written, each))
+        return next((found for found in outcomes if found.status != "proved"), outcomes[0])
     expansion = question.expansion(numbers=False, families=True)
     try:
         expanded = question.expanded(expansion)
         if derivatives_in(expanded.claim):
             return _with_slopes(expanded).using(expansion.used)
+        return _without_slopes(question)
     except ExactropyError as error:
         return Outcome("unknown", error.cause)
-    return _plainly(question)
+
+
+def _one_by_one(question: Question) -> list[Question]:
+    """`H(X), H(Y) <= H(X,Y)` is said of each."""
+    left, right = question.left, question.right
+    if isinstance(left, Items) and not left.brackets and not isinstance(right, Items):
+        return [question.about(item, right) for item in left.items]
+    if isinstance(right, Items) and not right.brackets and question.sign not in "=≈":
+        return [question.about(left, item) for item in right.items]
+    return []
 
 
 def _with_slopes(question: Question) -> Outcome:
-    """Letters that are varied lose their definitions, which have been put in everywhere else."""
-    varied = {v for slope in derivatives_in(question.claim) for v in slope.variables}
-    taken = differentiated(question)
-    general = taken.under(question.setting.without(lambda fact: _fixes(fact, varied)))
-    outcome = _plainly(general)
-    if outcome.status != "proved" and general.setting != question.setting:
-        particular = _plainly(taken)
-        return particular if particular.is_decided else outcome
-    return outcome
+    """A derivative is taken in general first, and then at any value that its variable has."""
+    varied = {stem(name) for slope in derivatives_in(question.claim) for name in slope.variables}
+    try:
+        taken = differentiated(question)
+    except ExactropyError:
+        if not calls_a_solver(question.claim):
+            raise
+        return evaluate(question)
+    fixed = [f for f in question.setting.data if isinstance(f, Definition) and f.subjects & varied]
+    general = _without_slopes(taken.under(question.setting.without(fixed.__contains__)))
+    particular = _without_slopes(taken) if fixed and general.status != "proved" else general
+    return particular if particular.is_decided else general
 
 
-def _fixes(fact: Fact, varied: set[Node]) -> bool:
-    return isinstance(fact, Definition) and fact.is_data and stem(fact.head) in map(stem, varied)
-
-
-def _plainly(question: Question) -> Outcome:
+def _without_slopes(question: Question) -> Outcome:
     question, given = _with_stated_values(question)
-    has_data = bool(question.setting.data)
-    claim = question.expansion()(question.claim)
-    first = (
-        [evaluate]
-        if has_data or is_closed(claim) or _has_limits(claim) or _has_built_ins(claim)
-        else []
-    )
-    concrete = next((judge(question) for judge in first), None)
+    claim = question.expansion(families=True)(question.claim)
+    is_workable = question.setting.data or is_closed(claim) or calls_a_solver(claim)
+    concrete = evaluate(question) if is_workable or _has_limits(claim) else None
     if concrete and (concrete.is_decided or is_closed(claim)):
         return concrete.using(given)
-    outcome = _generally(question)
-    if concrete and not outcome.is_decided and any(map(is_decimal, question.claim.children())):
-        return concrete
-    return outcome.using(given)
+    general = _generally(question)
+    is_numeric = any(map(is_decimal, question.claim.children()))
+    return concrete if concrete and is_numeric and not general.is_decided else general.using(given)
 
 
 def _generally(question: Question) -> Outcome:
     """Where the text gives a letter no range, the customary one is assumed, and named."""
-    ranged = {name for fact in question.setting.hypotheses for name in fact.subjects}
-    free = stems(question.expansion()(question.claim), "quantity") - ranged
-    names = {
-        part
-        for part in question.expansion()(question.claim).walk()
-        if isinstance(part, Name) and part.text in free
-    }
-    usual = [found for name in sorted(names, key=to_text) if (found := natural_range(name))]
     outcome = prove(question)
-    if outcome.status == "proved" or not usual:
-        return outcome
-    return replace(prove(question, usual), provisos=tuple(map(to_text, usual)))
+    usual = [] if outcome.status == "proved" else customary_ranges(question)
+    return (
+        replace(prove(question, usual), provisos=tuple(map(to_text, usual))) if usual else outcome
+    )
 
 
 def _has_limits(claim: Node) -> bool:
-    """Whether it has a definite integral, a series or a limit, which the evaluator can work out."""
-    return any(
-        (isinstance(part, Integral) and part.upper)
-        or (isinstance(part, Big) and (part.above or part.operator == "lim"))
+    """Whether it has a definite integral, a series or a limit, and no unknown distribution."""
+    return not stems(claim, "distribution", "variable") and any(
+        (isinstance(part, Integral) and part.lower)
+        or (isinstance(part, Big) and (part.above or part.operator not in ("sum", "prod")))
         for part in claim.walk()
-    ) and not stems(claim, "distribution", "variable")
-
-
-def _has_built_ins(claim: Node) -> bool:
-    heads = (part.head for part in claim.walk() if isinstance(part, Apply) and not measure_of(part))
-    return any(is_built_in(head) and stem(head) not in (*ELEMENTARY, "lg") for head in heads)
+    )
 
 
 def _with_stated_values(question: Question) -> tuple[Question, list[Fact]]:
-    """Put in the values that the text gave for measures whose distributions it does not give."""
-    lawful = {name for law in question.setting.data for name in law.subjects}
-    values: dict[Node, Hypothesis] = {}
+    """Put in the values that the text gave for measures, if that leaves nothing unknown."""
+    described = {name for fact in question.setting.data for name in fact.subjects}
+    parts = set(question.claim.walk())
+    values: dict[Node, Node] = {}
+    used: dict[Node, Hypothesis] = {}
     for fact in question.setting.hypotheses:
         match fact.statement:
-            case Relation((quantity, value), ("=" | "≈",)) if measure_of(quantity) or is_average(
-                quantity
-            ):
+            case Relation((quantity, value), ("=" | "≈",)) if quantity in parts:
                 is_restated = fact.is_result and {quantity, value} == {
                     question.left,
                     question.right,
                 }
-                if not (
-                    stems(value, "variable", "distribution")
-                    or stems(quantity, "variable", "distribution") <= lawful
-                    or is_restated
-                ):
-                    values[quantity] = fact
-    used = [fact for quantity, fact in values.items() if quantity in question.claim.walk()]
-    changes = {q: list(fact.statement.children())[1] for q, fact in values.items() if fact in used}
-    filled = question.about(question.left.substitute(changes), question.right.substitute(changes))
-    is_complete = not stems(filled.claim, "variable", "distribution")
-    return (filled, list(used)) if used and is_complete else (question, [])
+                is_open = not stems(quantity, "variable", "distribution") <= described
+                if (measure_of(quantity) or is_average(quantity)) and is_open and not is_restated:
+                    values[quantity], used[quantity] = value, fact
+    filled = question.about(question.left.substitute(values), question.right.substitute(values))
+    if not used or stems(filled.claim, "variable", "distribution"):
+        return question, []
+    return filled, list(used.values())

@@ -73,7 +73,7 @@ def _groups(factors: list[Factor], setting: Setting) -> list[tuple[list[Factor],
     """Factors with no condition are joined only if the text calls them independent."""
     groups: list[tuple[list[Factor], list[Fact]]] = [([f], []) for f in factors if not f.given]
     for fact in setting.hypotheses:
-        if names := _mutually_independent(fact.statement):
+        if names := independent_names(fact.statement):
             joined = [group for group in groups if _names(group[0]) <= names]
             groups = [group for group in groups if group not in joined]
             links = [fact, *(link for _, found in joined for link in found)]
@@ -87,7 +87,7 @@ def _groups(factors: list[Factor], setting: Setting) -> list[tuple[list[Factor],
     return groups
 
 
-def _mutually_independent(statement: Node) -> frozenset[str]:
+def independent_names(statement: Node) -> frozenset[str]:
     is_call = (
         isinstance(statement, Apply)
         and statement.head == Name("independent")

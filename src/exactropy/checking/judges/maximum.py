@@ -18,7 +18,6 @@ from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint
 from exactropy.errors import ExactropyError, Undecided
 from exactropy.evaluation.maxent import tabulated_problem
-from exactropy.evaluation.summation import terms
 from exactropy.evaluation.things import Array, RandomVariable
 from exactropy.exact.matrices import solve
 from exactropy.exact.value import ONE, ZERO, Value, total
@@ -236,7 +235,7 @@ class _Problem:
             self._model.bind(name, Value(value))
 
     def _slopes(self, lagrangian: Definition) -> Callable[[], list[Value]]:
-        unknowns, evaluator = self._optimum.unknowns, self._model.evaluator
+        unknowns = self._optimum.unknowns
         body = self._model.written_out(lagrangian.body)
         questions = (
             self._question.about(Derivative(body, (unknown,)), build.ZERO) for unknown in unknowns
@@ -250,6 +249,4 @@ class _Problem:
             if self._outcomes[0] == 0
             else index
         )
-        every = evaluator.resolved(Big("sum", trees[0], below))
-        assert isinstance(every, Big)
-        return lambda: [inner.value(every.body) for inner in terms(evaluator, every)]
+        return lambda: self._model.each_term(trees[0], below)

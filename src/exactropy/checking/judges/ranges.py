@@ -2,22 +2,45 @@
 
 from __future__ import annotations
 
-from exactropy.checking.context.symbols import letter
-from exactropy.syntax.build import ONE, ZERO, relate
-from exactropy.syntax.tree import Node, Relation
+from exactropy.checking.context.symbols import is_name, letter, stem, stems
+from exactropy.checking.judges.question import Question
+from exactropy.syntax.build import ONE, ZERO, relate, subtract
+from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tree import Name, Node, Relation
 
 _PROBABILITIES = frozenset({"p", "q", "epsilon", "varepsilon"})
 _SCALES = frozenset({"sigma", "n", "N", "P", "T"})
-_WEIGHTS = frozenset({"alpha", "delta", "theta", "pi", "f", "r"})
+_LOCATIONS = frozenset({"mu", "m"})
 
 
 def unit_interval(name: Node) -> Node:
     return Relation((ZERO, name, ONE), ("<", "<"))
 
 
-def natural_range(name: Node, *, is_scale: bool = False) -> Node | None:
-    """`is_scale` says that `name` is a parameter of a distribution, and so at least positive."""
-    if letter(name) in _PROBABILITIES or (is_scale and letter(name) in _WEIGHTS):
+def customary_range(name: Node, parts: set[Node], *, is_scale: bool = False) -> Node | None:
+    """A letter whose complement is among `parts` is a weight. A distribution's scale is positive."""
+    is_weight = subtract(ONE, name) in parts and letter(name) not in ("x", "t", "z", "e")
+    if is_weight or letter(name) in _PROBABILITIES:
         return unit_interval(name)
-    is_positive = letter(name) in _SCALES or (is_scale and letter(name) not in ("mu", "m"))
+    is_positive = letter(name) in _SCALES or (is_scale and letter(name) not in _LOCATIONS)
     return relate(name, ">", ZERO) if is_positive else None
+
+
+def unranged(question: Question) -> list[Node]:
+    """The letters for numbers in a claim of which no hypothesis speaks."""
+    claim = question.expansion()(question.claim)
+    ranged = {name for fact in question.setting.hypotheses for name in fact.subjects}
+    free = stems(claim, "quantity") - ranged
+    names = {part for part in claim.walk() if is_name(part) and stem(part) in free}
+    return sorted(
+        (n for n in names if isinstance(n, Name) and not _is_indexed(n, names)), key=to_text
+    )
+
+
+def _is_indexed(name: Node, names: set[Node]) -> bool:
+    return any(other != name and stem(other) == stem(name) for other in names)
+
+
+def customary_ranges(question: Question) -> list[Node]:
+    parts = set(question.expansion()(question.claim).walk())
+    return list(filter(None, (customary_range(name, parts) for name in unranged(question))))

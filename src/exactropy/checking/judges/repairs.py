@@ -20,7 +20,7 @@ from exactropy.checking.context.symbols import (
 from exactropy.checking.judges.deciding import decide
 from exactropy.checking.judges.decimals import is_decimal
 from exactropy.checking.judges.question import Question
-from exactropy.checking.judges.ranges import unit_interval
+from exactropy.checking.judges.ranges import unit_interval, unranged
 from exactropy.checking.reading.document import Place
 from exactropy.syntax.build import ONE, TWO, ZERO, add, call, divide, negate, relate
 from exactropy.syntax.print_text import to_text
@@ -188,8 +188,7 @@ def _hypotheses(question: Question) -> Iterator[Node]:
         yield call("independent", *variables)
     for value, source in permutations(few, 2):
         yield relate(call("H", value, source, separator="|"), "=", ZERO)
-    ranged = {name for fact in question.setting.hypotheses for name in fact.subjects}
-    free = [Name(name) for name in sorted(stems(claim, "quantity") - ranged)]
+    free = unranged(question)
     if question.sign != "=" and free:
         for within in (
             lambda x: relate(x, ">", ZERO),

@@ -10,17 +10,20 @@ from exactropy.checking.context.symbols import (
     DECLARATIONS,
     is_capital,
     is_elementary,
+    is_index,
     is_mass_function,
     is_name,
     measure_of,
     stem,
     stems,
+    variable_for,
 )
 from exactropy.evaluation.measures import BINARY_ENTROPY, CROSS_ENTROPY, ENTROPY, FUNCTIONS, Measure
 from exactropy.syntax.build import ONE, TWO, call
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Apply, Items, Log, Name, Node, Power, Prime, Subscript
 
+_OUTCOMES = tuple(map(Name, "xyz"))
 _P, _Q, _X, _T = map(Name, "pqxt")
 
 
@@ -32,15 +35,32 @@ def respelled(node: Node, setting: Setting) -> Node:
     numbers = _bare_names(node).union(*map(_bare_names, ranges))
 
     def is_amount(argument: Node) -> bool:
-        if stems(argument, "variable", "distribution") or isinstance(argument, Items):
+        named = setting.definitions.get(argument)
+        if (
+            stems(argument, "variable", "distribution")
+            or isinstance(argument, Items)
+            or (named and named.is_object)
+        ):
             return False
+        if argument == Subscript(Name("P"), Name("e")):
+            return True
         names = [Name(name) for name in stems(argument)]
         return all(stem(name) in numbers or _is_usually_a_number(name) for name in names)
+
+    def is_outcome(argument: Node) -> bool:
+        """Some authors write their random variables in lower case."""
+        is_free = argument not in setting.definitions and stem(argument) not in numbers
+        return is_free and argument in _OUTCOMES and not any(map(is_entry, node.walk()))
+
+    def is_entry(part: Node) -> bool:
+        return isinstance(part, Subscript) and part.base in _OUTCOMES and is_index(part.index)
 
     def changed(part: Node) -> Node:
         match part := part.map(changed):
             case Apply(Name("I"), (_, _), (",",)) | Apply(Name("I"), (_, _, *_), (",", "|", *_)):
                 return replace(part, separators=(";", *part.separators[1:]))
+            case Apply(Name("H" | "I"), arguments) if all(map(is_outcome, arguments)):
+                return changed(replace(part, arguments=tuple(map(variable_for, arguments))))
             case Apply(Name("H" | "h"), (argument,)) if is_amount(argument):
                 return call("Hb", argument)
             case Apply(_, (argument,)) if measure_of(part) in ("H_2", "Hb") and is_amount(argument):
@@ -57,7 +77,7 @@ def respelled(node: Node, setting: Setting) -> Node:
 
 
 def _is_usually_a_number(name: Node) -> bool:
-    is_vector = is_mass_function(name) or stem(name)[:1] in "xyzr" or stem(name) in ("pi", "mu")
+    is_vector = is_mass_function(name) or stem(name)[:1] in "xyzr" or stem(name) in ("varpi", "mu")
     return not (is_capital(name) or is_vector or not stem(name).isascii())
 
 

@@ -102,6 +102,7 @@ class Conventions:
         self._defined: Node | None = None
         self._of_sentence: list[Node] = []
         self._of_paragraph: list[Node] = []
+        self._of_section: list[Node] = []
         self._likeliest: Node = TWO
 
     def read(self, sentence: str) -> None:
@@ -120,6 +121,9 @@ class Conventions:
             self._of_paragraph, self._defined = [], None
         else:
             self._of_paragraph.append(found[0])
+            self._of_section += (
+                found if re.search("log|对数", sentence) and not _HEDGE.search(sentence) else ()
+            )
             self._likeliest = found[0]
 
     def define_unit(self, base: Node) -> None:
@@ -130,6 +134,7 @@ class Conventions:
         self._of_paragraph = []
 
     def end_section(self) -> None:
+        self._of_section = []
         if self._rule_is_local:
             self._rule, self._rule_is_local = None, False
 
@@ -144,7 +149,8 @@ class Conventions:
         else:
             pairs = [(base, base) for base in stated]
             # A formula with ln in it gives nats, whatever a bare log would mean.
-            pairs += [(stated[0], base) for base in _explicit(claim) if self._may_differ(claim)]
+            written = [*_explicit(claim), self._rule or TWO] if any(_explicit(claim)) else []
+            pairs += [(stated[0], base) for base in written if self._may_differ(claim)]
         return self._distinct(claim, pairs)
 
     def others(self, claim: Node, tried: Bases) -> list[Bases]:
@@ -156,8 +162,9 @@ class Conventions:
         if self._of_sentence:
             return self._of_sentence
         lasting = (self._defined if is_numeric else None) or self._rule
-        if lasting or self._of_paragraph:
-            return [*self._of_paragraph[::-1], *([lasting] if lasting else ()), *nearby]
+        passing = [*self._of_section * is_numeric, *self._of_paragraph]
+        if lasting or passing:
+            return [*passing[::-1], *filter(None, [lasting]), *nearby]
         return [*nearby, self._likeliest, TWO, E, *[TEN] * is_numeric]
 
     def _may_differ(self, claim: Node) -> bool:

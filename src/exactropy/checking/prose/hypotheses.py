@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from exactropy.checking.context.symbols import (
     ALPHABETS,
+    conditional_call,
     is_capital,
     is_mass_function,
     is_name,
@@ -18,7 +19,18 @@ from exactropy.checking.context.symbols import (
 from exactropy.checking.prose.stances import Clause
 from exactropy.checking.prose.wording import Wording, pattern, words
 from exactropy.syntax.build import ONE, ZERO, call, negate, relate
-from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation
+from exactropy.syntax.tree import (
+    Apply,
+    Big,
+    Dots,
+    Items,
+    Name,
+    Node,
+    Number,
+    Range,
+    Relation,
+    Subscript,
+)
 
 
 class Said(NamedTuple):
@@ -94,7 +106,7 @@ _UNIFORM = pattern(rf"(?P<these>◆)_(?:{_BE}|服从)_(?:the_)?(?:uniform|均匀
 
 def hypotheses(clause: Clause, recent: Sequence[Node]) -> Iterator[Said]:
     """What a clause assumes in words. "They" are the variables `recent`ly spoken of."""
-    for reader in (_chains, _functions, _declarations, _shapes, _sizes):
+    for reader in (_chains, _functions, _declarations, _shapes, _sizes, _counted):
         yield from reader(clause)
     yield from _independences(clause, recent)
 
@@ -110,8 +122,7 @@ def _independences(clause: Clause, recent: Sequence[Node]) -> Iterator[Said]:
         if len(these) < 2 or (re.search("conditionally|条件独立", match[0]) and not given):
             continue
         name = "pairwise_independent" if re.search("pairwise|两两", match[0]) else "independent"
-        signs = (",",) * (len(these) - 1) + (("|",) + (",",) * (len(given) - 1)) * bool(given)
-        yield Said(Apply(Name(name), (*these, *given), signs), *match.span())
+        yield Said(conditional_call(name, these, given), *match.span())
         if re.search(r"i\.?i\.?d|identically|同分布", clause.text) and Dots() not in these:
             entropies = tuple(call("H", variable) for variable in these)
             yield Said(Relation(entropies, ("=",) * (len(these) - 1)), *match.span())
@@ -158,8 +169,7 @@ def _functions(clause: Clause) -> Iterator[Said]:
         if not (value and source and all(map(is_capital, [*value, *source]))):
             continue
         for known, found in [(source, value), (value, source)][: 2 if _is_both(match) else 1]:
-            signs = (",",) * (len(found) - 1) + ("|",) + (",",) * (len(known) - 1)
-            yield Said(relate(Apply(Name("H"), (*found, *known), signs), "=", ZERO), *match.span())
+            yield Said(relate(conditional_call("H", found, known), "=", ZERO), *match.span())
 
 
 def _is_both(match: re.Match[str]) -> bool:
@@ -240,6 +250,26 @@ def _sizes(clause: Clause) -> Iterator[Said]:
     for match in clause.find(_UNIFORM):
         for name in wording.names(match, "these"):
             yield Said(call("uniform", name), *match.span())
+
+
+def _counted(clause: Clause) -> Iterator[Said]:
+    """`p_1, ..., p_n` shows how many outcomes there are, and so does a sum of `p_i` up to n."""
+    variables = clause.wording.variables()
+    for mark in clause.wording.between(clause.start, clause.end):
+        for part in (part for tree in mark.trees for part in tree.walk()):
+            match part:
+                case Items(
+                    (Subscript(name, Number("1")), *_, Dots(), Subscript(_, Name() as size))
+                ):
+                    owners = [name, *variables[: len(variables) == 1]] if stem(name) in "px" else []
+                case Big("sum", body, Relation((index, Number("1")), ("=",)), Name() as size):
+                    owners = [
+                        p for p in (Name("p"), Name("q")) if Subscript(p, index) in body.walk()
+                    ]
+                case _:
+                    continue
+            sizes = filter(None, (size_of(owner, size) for owner in owners))
+            yield from (Said(statement, mark.position, mark.position) for statement in sizes)
 
 
 def size_of(name: Node, size: Node) -> Node | None:

@@ -78,6 +78,7 @@ _NAMED = "|".join(f"(?P<{stance.name}>{cue})" for stance, cue in _CUES.items())
 _VERB = words("is|are|equals?|has|have|reads|holds|we|是|为|等于")
 _CUE = pattern(rf"{_NAMED} | (?P<when>(?<=[◆立布等同定])_(?:时|的情况下|的条件下)) | (?P<comma>[,，:：])"
                rf"| (?P<verb>{_VERB} | (?<=◆)(?!_(?:,|，|、|and|or|和|与|且)?_◆))")  # fmt: skip
+_THEN = pattern(words(r"then|we \w+|show that|prove that|则|那么|有|得|可得|可知|证明"))
 _GOES_ON = pattern(r"_(?:and\b|or\b|且|并且|而且|以及|或)")
 _NEXT_CLAUSE = pattern(
     r"[;；] | [,，]_(?:but|whereas|while|yet|但是?|然而)(?![a-z])"
@@ -239,8 +240,8 @@ def _carries_over(
     """Whether what follows a comma is still under the last "let", "if" or "subject to"."""
     if comma[0] in ":：" or _GOES_ON.match(text, comma.end()):
         return True
-    kinds = (cue.lastgroup for cue in later if cue.lastgroup not in ("comma", "verb", "CITED"))
-    if next(kinds, None) == "CLAIMED" and standing in (Stance.ASSUMED, Stance.SUPPOSED):
+    turn = next((cue for cue in later if cue.lastgroup not in ("comma", "verb", "CITED")), None)
+    if turn and _THEN.fullmatch(turn[0]) and standing in (Stance.ASSUMED, Stance.SUPPOSED):
         return True
     is_list = text[: comma.start()].rstrip()[-1:] == text[comma.end() :].lstrip()[:1] == "◆"
     return is_list and standing != Stance.SUPPOSED
@@ -256,7 +257,10 @@ def _with_first_side(
     marks = wording.between(start, equivalence.start())
     first = next((m for m in reversed(marks) if m.formula and any(m.formula.links())), None)
     if first is None:
-        return tuple(turns)
+        return (
+            *(turn for turn in turns if turn[0] < equivalence.end()),
+            (equivalence.end(), Stance.CONDITION),
+        )
     earlier = (turn for turn in turns if turn[0] < first.position)
     later = (turn for turn in turns if turn[0] > equivalence.start())
     return (*earlier, (first.position, Stance.CONDITION), *later)
