@@ -29,11 +29,13 @@ from exactropy.syntax.tree import Items, Node
 _MOST_PIECES_LISTED = 3
 
 _RISES = Phrase(
-    "As {1} runs through {2}, {0} rises, since its derivative {3} is not negative, from the limit {4}.",
+    "As {1} runs through {2}, {0} rises, since its derivative {3} is not negative, "
+    "from the limit {4}.",
     "当 {1} 取遍 {2} 时，{0} 的导数 {3} 非负，故它从极限值 {4} 起递增。",
 )
 _FALLS = Phrase(
-    "As {1} runs through {2}, {0} falls, since its derivative {3} is not positive, to the limit {4}.",
+    "As {1} runs through {2}, {0} falls, since its derivative {3} is not positive, "
+    "to the limit {4}.",
     "当 {1} 取遍 {2} 时，{0} 的导数 {3} 非正，故它递减至极限值 {4}。",
 )
 _TURNS = Phrase(
@@ -52,7 +54,8 @@ _CONCAVE = Phrase(
     "{0} 对 {1} 的二阶导数 {2} 非正，故为凹函数；它在 {3} 两端的极限为 {4} 和 {5}。",
 )
 _SWEEP = Phrase(
-    "{0} only grows as {1} moves away from {2}, by the sign of its derivative {3}. It starts at {4}.",
+    "{0} only grows as {1} moves away from {2}, by the sign of its derivative {3}. "
+    "It starts at {4}.",
     "由导数 {3} 的符号，{1} 离开 {2} 时 {0} 只增不减；其起始值为 {4}。",
 )
 _FACTORS = Phrase("{0} is the product of {1} and {2}.", "{0} 是 {1} 与 {2} 之积。")

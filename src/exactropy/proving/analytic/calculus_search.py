@@ -1,4 +1,4 @@
-"""The search for a proof by calculus and subdivision. It proposes rules; `calculus` applies them."""
+"""The search for a proof by calculus and subdivision. It only proposes rules."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _PROBES = ((4, 3, 5, 2), (1, 7, 2, 6), (7, 1, 6, 3))
 
 
 class CalculusSearch:
-    """Depth first, until `budget` rules have been tried. A rule on a long function counts for more."""
+    """Depth first, until `budget` rules have been tried. Long functions count for more."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget

@@ -176,13 +176,13 @@ class Candidates:
                 for f in (function, build.negate(function)):
                     yield Jensen(indices, self.term(weighting.weight), self.term(value), f)
         for atom in self.sums:
-            indices_, body = opened(atom)
+            bound, body = opened(atom)
             for call in (inner for inner in body.atoms if inner.name in shapes):
                 f = build.call(call.name, ARGUMENT)
-                weight = self.term(body.times([(call, -1)]))
+                masses = self.term(body.times([(call, -1)]))
                 yield Jensen(
-                    tuple(indices_),
-                    weight,
+                    tuple(bound),
+                    masses,
                     self.term(call.argument),
                     f if shapes[call.name] > 0 else build.negate(f),
                 )
@@ -303,9 +303,8 @@ class Candidates:
         """Shannon's elemental inequalities, and the informations that are assumed to vanish."""
         statement = self.context.statement
         for rule in statement.independences:
-            yield Information(
-                rule.law, *(tuple(sorted(group)) for group in rule[1:]), vanishes=True
-            )
+            left, right, given = (tuple(sorted(group)) for group in rule[1:])
+            yield Information(rule.law, left, right, given, vanishes=True)
         has_entropy = any(inner.kind == "ln" for atom in self.sums for inner in atom.argument.atoms)
         for law, variables in statement.laws.items():
             if not has_entropy or not 1 < len(variables) <= _MOST_VARIABLES:

@@ -50,6 +50,7 @@ _NOT_FOUND = Phrase("neither a proof nor a counterexample was found", "既未找
 _DOUBTED = Phrase(
     "no proof was found, and no case can refute it: {0}", "未找到证明，也无法用反例否定：{0}"
 )
+_CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
 _PART = Phrase("Claim: {0}.", "命题：{0}。")
 _FOLLOWS = Phrase("So {0} follows, {1}.", "故 {0} 成立（{1}）。")
 _REDUCED = Phrase("{0}; {1}", "{0}；{1}")
@@ -153,6 +154,8 @@ def _numeric(question: Question, link: Relation) -> Verdict | None:
 def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
     """Cheap attempts on both sides come before costly ones."""
     settings = [Setting(read_statement(link, question.given, question.base))]
+    if settings[0].is_contradictory:
+        return Verdict("unknown", _CONTRADICTORY)
     if settings[0].statement.may_average:
         settings.append(Setting(read_statement(link, question.given, question.base, True)))
     obstacles = [
@@ -216,8 +219,8 @@ def _arguments(setting: Setting, finder: Finder, effort: int) -> Iterator[Argume
                     yield Bounds(tuple(found), factorised, reverse)
     for reverse in (False, True) if claim.sign == "=" and has_facts else ():
         with suppress(ExactropyError):
-            quantity = search.normal(tangent_between(claim, reverse).quantity(search.context))
-            if (parts := finder(search, -quantity, False)) is not None:
+            gap = search.normal(tangent_between(claim, reverse).quantity(search.context))
+            if (parts := finder(search, -gap, False)) is not None:
                 yield Tight(parts, reverse)
 
 

@@ -246,7 +246,8 @@ class _Writer:
 
 def _chain(start: Node, steps: list[Step]) -> Chain:
     """The steps, less the equations that lead back to an earlier line."""
-    lines, kept = [to_text(start)], []
+    lines = [to_text(start)]
+    kept: list[Step] = []
     for step in steps:
         text = to_text(step.tree)
         back = lines.index(text) if text in lines else len(lines)

@@ -154,7 +154,7 @@ class Search:
                         yield column
 
     def _scales(self, quantity: Polynomial, function: Polynomial) -> list[Polynomial]:
-        """The factors that make a term of `quantity` cancel its like in `function`, and the units."""
+        """The factors that make a term of `quantity` cancel one of `function`, and the units."""
         found: list[Polynomial] = []
         for monomial, c in quantity.terms.items():
             pivot = {power for power in monomial if power[0].kind == "sum"} or {
@@ -210,7 +210,7 @@ class Search:
         return True
 
     def _evident_columns(self, functions: list[Polynomial], strict: bool) -> Iterator[_Column]:
-        """Single terms, their distances from their bounds, and terms that differ only in constants."""
+        """Single terms, their distances from 1, and terms that differ only in constants."""
         alike: dict[Monomial, list[Polynomial]] = defaultdict(list)
         for monomial in sorted({m for function in functions for m in function.terms} | {()}):
             alike[tuple(p for p in monomial if not is_constant(p[0]))].append(term(monomial))

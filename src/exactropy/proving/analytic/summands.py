@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from exactropy.proving.sums.algebra.factors import quotient
 from exactropy.proving.sums.algebra.normal_form import NormalForm
-from exactropy.proving.sums.algebra.polynomial import Atom, Monomial, Polynomial, term
-from exactropy.proving.sums.algebra.summation import opened, renamed, summation
+from exactropy.proving.sums.algebra.polynomial import ONE, Atom, Monomial, Polynomial, single, term
+from exactropy.proving.sums.algebra.summation import fresh, renamed, summation
 from exactropy.proving.sums.terms import Index, Mass
 
 
@@ -23,20 +23,19 @@ def sums_in(function: Polynomial) -> list[Atom]:
 
 
 def weightings(function: Polynomial) -> Iterator[Weighting]:
-    """The weights of the sums in `function`: all but the logarithms, and the probabilities alone."""
-    seen: set[Polynomial] = set()
+    """For each sum: all but its logarithms, its probabilities together and singly, and 1."""
+    seen: set[tuple[tuple[Index, ...], Polynomial]] = set()
     for atom in sorted(sums_in(function), key=lambda atom: -len(atom.bound)):
-        indices, body = opened(atom)
-        plain = [power for power in body.leading if power[0].kind not in ("ln", "indicator")]
+        apart = {index: fresh(index) for index in atom.bound}
+        plain = [
+            power for power in atom.argument.leading if power[0].kind not in ("ln", "indicator")
+        ]
         masses = [power for power in plain if isinstance(power[0].leaf, Mass)]
-        singles = [[(mass, 1)] for mass, _ in masses if mass.free >= set(indices)]
-        for powers in (plain, masses, *singles, []):
-            key = renamed(term(powers), dict(zip(indices, atom.bound, strict=True))) * term(
-                [(Atom("sum", term([]), bound=atom.bound), 1)]
-            )
-            if key not in seen:
-                seen.add(key)
-                yield Weighting(tuple(indices), term(powers))
+        singles = [single(mass) for mass, _ in masses if mass.free >= set(atom.bound)]
+        for weight in (term(plain), term(masses), *singles, ONE):
+            if (atom.bound, weight) not in seen:
+                seen.add((atom.bound, weight))
+                yield Weighting(tuple(apart.values()), renamed(weight, apart))
 
 
 def injections(source: Sequence[Index], target: Sequence[Index]) -> Iterator[dict[Index, Index]]:

@@ -82,15 +82,11 @@ class _Evaluation:
         finally:
             self.at = outer
 
-    def sides(
-        self, comparison: Comparison
-    ) -> Iterator[tuple[dict[Index, int], Callable[[], tuple[Any, Any]]]]:
-        """For each choice of the free indices, a way to compute both sides."""
-        for at in self.case.assignments(free_indices(comparison)):
-            yield (
-                at,
-                lambda at=at: (self.under(at, comparison.left), self.under(at, comparison.right)),
-            )
+    def sides(self, comparison: Comparison, at: dict[Index, int]) -> tuple[Any, Any]:
+        return self.under(at, comparison.left), self.under(at, comparison.right)
+
+    def instances(self, comparison: Comparison) -> Iterator[dict[Index, int]]:
+        return self.case.assignments(free_indices(comparison))
 
     def entry(self, node: Entry) -> Any:
         positions = tuple(self.at[index] for index in node.indices)
@@ -212,6 +208,7 @@ class Floats(_Evaluation):
             return self.value(body)
         assert isinstance(node.head, tree.Name)
         name = node.head.text
-        function = {"abs": abs, "max": max, "min": min}.get(name) or getattr(math, name)
         arguments = [self.value(argument) for argument in node.arguments]
-        return function(arguments) if name in ("max", "min") else function(*arguments)
+        if name in ("max", "min"):
+            return max(arguments) if name == "max" else min(arguments)
+        return getattr(math, "fabs" if name == "abs" else name)(*arguments)

@@ -12,7 +12,7 @@ from exactropy.exact.value import Value
 from exactropy.proving.sums.cases import ARGUMENT, Case, Exact, Table
 from exactropy.proving.sums.display import Display, name_tree
 from exactropy.proving.sums.setting import Setting
-from exactropy.proving.sums.terms import Entry, Index
+from exactropy.proving.sums.terms import Entry, Index, is_unnamed
 from exactropy.syntax.build import call, relate
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text
@@ -64,7 +64,7 @@ class Counterexample:
 
     def _law(self, law: str) -> Node:
         variables = self.setting.statement.laws[law]
-        if len(variables) == 1 or any(" " in variable for variable in variables):
+        if len(variables) == 1 or any(is_unnamed(variable) for variable in variables):
             return name_tree(law)
         outcomes = tuple(name_tree(variable.lower().rstrip("_")) for variable in variables)
         return Apply(name_tree(law.rstrip("_")), outcomes, (",",) * (len(outcomes) - 1))

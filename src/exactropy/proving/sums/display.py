@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from exactropy.errors import ParseError
+from exactropy.proving.sums.reading.notation import conditioned
 from exactropy.proving.sums.reading.statement import Statement
 from exactropy.proving.sums.terms import (
     Comparison,
@@ -17,6 +18,7 @@ from exactropy.proving.sums.terms import (
     Slot,
     Total,
     free_indices,
+    is_unnamed,
     ln,
 )
 from exactropy.syntax.build import INFINITY, ONE, ZERO, E, call, divide, multiply, relate
@@ -56,11 +58,6 @@ def _listed(nodes: list[Node]) -> Node:
     return nodes[0] if len(nodes) == 1 else Items(tuple(nodes), "")
 
 
-def _applied(head: Node, main: list[Node], given: list[Node]) -> Apply:
-    signs = [","] * (len(main) - 1) + ["|"][: len(given)] + [","] * (len(given) - 1)
-    return Apply(head, (*main, *given), tuple(signs))
-
-
 class Display:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
@@ -75,7 +72,7 @@ class Display:
     def _name(self, index: Index, taken: Names) -> Node:
         """A letter that suits the alphabet, and that is not in use."""
         alphabet = self.statement.alphabets[index.alphabet]
-        is_named = index.alphabet[0].isupper() and " " not in index.alphabet
+        is_named = index.alphabet[0].isupper() and not is_unnamed(index.alphabet)
         if (
             is_named
             and not self.statement.subscripted
@@ -131,7 +128,7 @@ class Display:
         laws = [law for law, variables in self.statement.laws.items() if name in variables.values()]
         if name in _SCRIPT:
             return call("abs", Name(_SCRIPT[name]))
-        is_named = name[0].isupper() and " " not in name
+        is_named = name[0].isupper() and not is_unnamed(name)
         return call("size", name_tree(name if is_named else laws[0] if laws else name.split()[-1]))
 
     def _rebased(self, numerator: Node, denominator: Node) -> Node | None:
@@ -169,17 +166,17 @@ class Display:
             if subscripts
             else name_tree(head)
         )
-        return _applied(tree, places[subscripts:], []) if places[subscripts:] else tree
+        return conditioned(tree, places[subscripts:], []) if places[subscripts:] else tree
 
     def _mass(self, mass: Mass, names: Names) -> Node:
         head, slots = name_tree(mass.law.rstrip("_")), (*mass.slots, *mass.given)
         is_whole = len(mass.slots) == len(self.statement.laws[mass.law])
-        if is_whole and (mass.law in self.statement.subscripted or " " in slots[0].variable):
+        if is_whole and (mass.law in self.statement.subscripted or is_unnamed(slots[0].variable)):
             return Subscript(head, _listed([self._outcome(slot, names) for slot in slots]))
         main, given = (
             [self._event(slot, names) for slot in side] for side in (mass.slots, mass.given)
         )
-        return _applied(head, main, given)
+        return conditioned(head, main, given)
 
     def _outcome(self, slot: Slot, names: Names) -> Node:
         if slot.index is None:

@@ -70,9 +70,9 @@ class Refuter:
 
 def _slacks(floats: Floats, comparison: Comparison) -> Iterator[tuple[float, dict[Index, int]]]:
     """By how much, in proportion, the comparison holds; infinite where a side is undefined."""
-    for at, sides in floats.sides(comparison):
+    for at in floats.instances(comparison):
         try:
-            left, right = sides()
+            left, right = floats.sides(comparison, at)
             gap = (left - right) / (1 + abs(left) + abs(right))
         except (ArithmeticError, ValueError):
             gap = math.nan
@@ -83,11 +83,11 @@ def _slacks(floats: Floats, comparison: Comparison) -> Iterator[tuple[float, dic
 
 
 def accept(setting: Setting, case: Case, at: dict[Index, int]) -> Counterexample | None:
-    """The counterexample, if `case` certainly meets every assumption and breaks the claim at `at`."""
+    """The counterexample, if `case` certainly meets the assumptions and breaks the claim."""
     statement, exact = setting.statement, Exact(setting, case)
     claim = statement.claim
     try:
-        left, right = exact.under(at, claim.left), exact.under(at, claim.right)
+        left, right = exact.sides(claim, at)
         if not _fails(left, claim.sign, right) or not _meets_assumptions(setting, exact):
             return None
     except ExactropyError:
@@ -97,18 +97,17 @@ def accept(setting: Setting, case: Case, at: dict[Index, int]) -> Counterexample
 
 def _fails(left: Value, sign: str, right: Value) -> bool:
     """Only a strict claim can fail at a tie, so only there is the costly zero test called for."""
-    if sign in ("=", "<=", ">=") and left.enclosure(_BITS).overlaps(right.enclosure(_BITS)):
-        if left.rational is None or right.rational is None:
-            return False
-    return not COMPARISONS[sign](left, right)
+    is_rational = left.rational is not None and right.rational is not None
+    is_near = not is_rational and left.enclosure(_BITS).overlaps(right.enclosure(_BITS))
+    return not (is_near and sign in ("=", "<=", ">=")) and not COMPARISONS[sign](left, right)
 
 
 def _meets_assumptions(setting: Setting, exact: Exact) -> bool:
     statement, case = setting.statement, exact.case
     solved = [s.assumption for s in setting.solutions if isinstance(s.unknown, Entry)]
     for assumption in statement.assumptions:
-        for _, sides in exact.sides(assumption.comparison):
-            left, right = sides()
+        for at in exact.instances(assumption.comparison):
+            left, right = exact.sides(assumption.comparison, at)
             # An equation that gave an unknown its value holds by algebra wherever it is defined.
             if assumption in solved and left.enclosure(_BITS).overlaps(right.enclosure(_BITS)):
                 continue

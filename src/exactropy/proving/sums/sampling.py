@@ -92,11 +92,7 @@ class Sampler:
         indices = tuple(Index(str(k), alphabet) for k, alphabet in enumerate(place.alphabets))
         node = Entry(place.family, indices) if place.family else indices[0]
         allowed = self.setting.region.range(Atom("leaf", leaf=node))
-        row = (
-            [replace_last(place, k) for k in range(case.sizes[place.alphabets[-1]])]
-            if indices
-            else []
-        )
+        row = [_in_row(place, k) for k in range(case.sizes[place.alphabets[-1]])] if indices else []
         if place.family in self.totals:
             weights = [self.random.choice((1, 1, 2, 3)) for _ in row]
             for other, weight in zip(row, weights, strict=True):
@@ -145,7 +141,8 @@ class Sampler:
         """`case` with one number or one probability moved a little."""
         near = replace(case, numbers=dict(case.numbers), tables=dict(case.tables))
         step = Fraction(self.random.randint(-9, 9), 10 ** self.random.randint(1, 4))
-        target = self.random.choice([*case.numbers, *case.tables])
+        targets: list[Place | str] = [*case.numbers, *case.tables]
+        target = self.random.choice(targets)
         if isinstance(target, Place):
             near.numbers[target] += step * max(1, round(abs(case.numbers[target])))
         else:
@@ -160,7 +157,7 @@ class Sampler:
         return near
 
 
-def replace_last(place: Place, position: int) -> Place:
+def _in_row(place: Place, position: int) -> Place:
     return place._replace(positions=(*place.positions[:-1], position))
 
 

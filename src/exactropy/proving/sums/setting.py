@@ -53,6 +53,7 @@ class Setting:
         self.normal = NormalForm(Region(continuous=frozenset(continuous)), sizes)
         self.provisos: list[Comparison] = []
         self.solutions: list[Solution] = []
+        self.is_contradictory = False
         self._learn_signs()
         for assumption in statement.assumptions:
             if assumption.comparison.sign == "=":
@@ -122,6 +123,8 @@ class Setting:
 
     def _learn(self, polynomial: Polynomial, sign: Sign) -> None:
         """Record a sign, on the one factor whose sign was open if there is such a factor."""
+        known = self.region.sign(-polynomial)
+        self.is_contradictory |= bool(known and known.direction > 0 and known.strict)
         factor, rest = self._open_factor(polynomial)
         if factor is not None:
             polynomial, sign = factor, Sign(sign.direction * rest, sign.strict)
@@ -158,6 +161,9 @@ class Setting:
     def _solve(self, assumption: Assumption) -> None:
         equation = self.normal(excess(assumption.comparison))
         if is_zero(equation):
+            return
+        if self.region.is_nonzero(equation):
+            self.is_contradictory = True
             return
         equation = pattern(self._open_factor(equation)[0] or equation)[0]
         for atom in sorted(equation.atoms, key=self._preference):

@@ -113,3 +113,13 @@ def free_indices(term: Node) -> list[Index]:
     bound = term.indices if isinstance(term, Total) else ()
     found = (index for child in term.children() for index in free_indices(child))
     return [index for index in dict.fromkeys(found) if index not in bound]
+
+
+def unnamed(law: str, place: int) -> str:
+    """The variable behind an index of `p_i` or `p_{ij}`, where the statement gives it no name."""
+    return f"{law} {place}"
+
+
+def is_unnamed(variable: str) -> bool:
+    """Whether a variable, or an alphabet, has no name that an author would know."""
+    return " " in variable

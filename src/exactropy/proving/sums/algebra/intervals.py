@@ -1,4 +1,4 @@
-"""Intervals with rational or infinite ends, each open or closed. Results hold every defined value."""
+"""Intervals with rational or infinite ends, open or closed. Results hold every defined value."""
 
 from __future__ import annotations
 

@@ -214,8 +214,8 @@ class NormalForm:
             return term((Atom("indicator", factor, name="support"), 1) for factor in doubtful)
         if node.sign in ("=", "!="):
             return delta(left, right) if node.sign == "=" else ONE - delta(left, right)
-        above = node.sign in (">", "<=")
-        strictly = single(Atom("indicator", *((left, right) if above else (right, left)), name=">"))
+        pair = (left, right) if node.sign in (">", "<=") else (right, left)
+        strictly = single(Atom("indicator", *pair, name=">"))
         return strictly if node.sign in ("<", ">") else ONE - strictly
 
     def _is_weight(self, polynomial: Polynomial) -> bool:
@@ -265,7 +265,7 @@ class NormalForm:
         above, below = [rational_tree(coefficient.p)], [rational_tree(coefficient.q)]
         for atom, e in sorted(monomial, key=lambda power: power[0].kind == "sum"):
             if atom.kind != "exp":
-                factor, size = self._atom_term(atom), rational_tree(coefficient_of(abs(e)))
+                factor, size = self._atom_term(atom), rational_tree(coefficient_of(max(e, -e)))
                 (above if e > 0 else below).append(
                     factor if abs(e) == 1 else tree.Power(factor, size)
                 )

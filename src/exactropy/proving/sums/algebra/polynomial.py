@@ -1,4 +1,4 @@
-"""Polynomials with rational coefficients and rational exponents, in atoms that they cannot see into.
+"""Polynomials with rational coefficients and rational exponents, in opaque atoms.
 
 Equal polynomials are equal functions wherever both are defined. The converse often holds.
 """

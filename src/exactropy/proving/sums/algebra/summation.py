@@ -160,7 +160,7 @@ def _summed_outright(index: Index, monomial: Monomial, known: Known | None) -> P
     inside = tuple(power for power in monomial if index in power[0].free)
     outside = [power for power in monomial if index not in power[0].free]
     if not inside:
-        return leaf(Size(index.alphabet)).times(outside)
+        return _valued(leaf(Size(index.alphabet)), known).times(outside)
     for atom, _ in inside:
         if (other := _equated(atom, index)) is not None:
             return renamed(term(monomial), {index: other})

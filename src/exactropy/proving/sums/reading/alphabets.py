@@ -45,7 +45,7 @@ class Alphabet:
 
 
 class Alphabets:
-    """Classes of keys that name one alphabet. A key is a variable, an index or a place in a family."""
+    """Classes of keys that name one alphabet: variables, indices and places in families."""
 
     def __init__(self) -> None:
         self._parents: dict[str, str] = {}

@@ -6,7 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from exactropy.proving.sums.reading.alphabets import Alphabet
 from exactropy.proving.sums.reading.vocabulary import Vocabulary
-from exactropy.proving.sums.terms import Entry, Index, Mass, Size, Slot, Total, free_indices
+from exactropy.proving.sums.terms import (
+    Entry,
+    Index,
+    Mass,
+    Size,
+    Slot,
+    Total,
+    free_indices,
+    is_unnamed,
+)
 from exactropy.syntax.tree import Node
 
 
@@ -27,6 +36,9 @@ def doubts(terms: Sequence[Node], alphabets: Mapping[str, Alphabet]) -> Iterator
     samples = {node.sample for node in nodes if isinstance(node, Slot) and node.sample}
     if samples & {*heads, *(carrier for family in families for carrier in family.carriers)}:
         yield "an observation is also used as a number"
+    entries = (node for node in terms[0].walk() if isinstance(node, Entry))
+    if any(not i.serial and i.name[0].isupper() for entry in entries for i in entry.indices):
+        yield "a function of a random variable may be one of its distribution"
     continuous = {name for name, alphabet in alphabets.items() if alphabet.is_continuous}
     if any(index.alphabet in continuous for term in terms for index in values_used(term)):
         yield "a continuous variable is used as a number"
@@ -42,7 +54,7 @@ def guesses(
         yield "it is not clear which alphabet a size belongs to"
     if {"p", "P"} <= set(laws):
         yield "p and P may be one distribution"
-    unnamed = any(" " in variable for variables in laws.values() for variable in variables)
+    unnamed = any(is_unnamed(variable) for variables in laws.values() for variable in variables)
     if vocabulary.variables and (unnamed or (len(laws) > 1 and vocabulary.arities)):
         yield "it is not clear which distribution a variable follows"
     joint = any(isinstance(node, Mass) and len(node.slots + node.given) > 1 for node in nodes)

@@ -75,9 +75,7 @@ def _is_distribution(reader: Reader, node: Node, scope: Scope) -> bool:
     if any(name in scope.names for name in notation.bare_names(node)):
         return False
     if isinstance(node, Apply) and reader.vocabulary.is_probability(node):
-        if any(isinstance(part, Relation) or part in scope.names for part in outcomes(node)[0]):
-            return False
-        return True
+        return not any(isinstance(x, Relation) or x in scope.names for x in outcomes(node)[0])
     return reader.is_vector(node)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from exactropy.syntax.print_text import to_text
@@ -189,3 +189,14 @@ def outside_logs(node: Node) -> Iterator[Node]:
         yield node
         for child in node.children():
             yield from outside_logs(child)
+
+
+def conditioned(head: Node, main: Sequence[Node], given: Sequence[Node] = ()) -> Apply:
+    """`head(main|given)`."""
+    signs = [","] * (len(main) - 1) + ["|"] * bool(given) + [","] * (len(given) - 1)
+    return Apply(head, (*main, *given), tuple(signs))
+
+
+def outcome_in(event: Node) -> Node:
+    """`x`, from `X = x` or from `x` itself."""
+    return event.operands[-1] if isinstance(event, Relation) and event.signs == ("=",) else event

@@ -1,4 +1,4 @@
-"""Probabilities and expectations, in the many ways that they are written."""
+"""Probabilities, in the many ways that they are written."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING
 from exactropy.proving.sums.reading.definitions import Use, use_of
 from exactropy.proving.sums.reading.notation import (
     bare_names,
-    is_capital,
     labels,
     law_name,
-    listed,
     outcomes,
     spelled,
     stem,
@@ -27,19 +25,18 @@ from exactropy.proving.sums.terms import (
     Total,
     Unreadable,
     free_indices,
+    is_unnamed,
     summed,
 )
-from exactropy.syntax.build import ONE, TWO, multiply, subtract
+from exactropy.syntax.build import ONE
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import (
     Apply,
     Div,
     Items,
-    Mul,
     Name,
     Node,
     Number,
-    Power,
     Relation,
     Subscript,
 )
@@ -110,7 +107,7 @@ def _marginal(
         raise Unreadable(f"the definition of {law} leaves out a variable")
     others = {v: Slot(v, reader.bound_index(v.lower(), v)) for v in joint if v not in here}
     return summed(
-        _indices(others.values()),
+        indices_of(others.values()),
         law_at(reader, law, [(here | others)[v] for v in joint], [], scope),
     )
 
@@ -197,18 +194,15 @@ def slot_of(reader: Reader, outcome: Node, name: Node | None, scope: Scope) -> S
 def _event(
     reader: Reader, law: str, parts: Sequence[Node], given: Sequence[Slot], scope: Scope
 ) -> Node:
-    conditions = [found for part in parts for found in reader.comparisons(part, scope)]
-    for condition in conditions:
-        if isinstance(condition.left, Index) and isinstance(condition.right, Index):
-            reader.alphabets.join(condition.left.alphabet, condition.right.alphabet)
-    slots = _random(reader, Items(tuple(conditions)), given)
+    conditions = [found for part in parts for found in reader.conditions(part, scope)]
+    slots = random_variables(reader, Items(tuple(conditions)), given)
     if not slots:
         raise Unreadable("an event has no random variable")
     weight = law_at(reader, law, slots, given, scope)
-    return bind(reader, Total(_indices(slots), weight, tuple(conditions)))
+    return bind(reader, Total(indices_of(slots), weight, tuple(conditions)))
 
 
-def _random(reader: Reader, term: Node, given: Sequence[Slot]) -> list[Slot]:
+def random_variables(reader: Reader, term: Node, given: Sequence[Slot]) -> list[Slot]:
     """The random variables in `term`, which are its free indices with capital names."""
     names = reader.vocabulary.variables
     free = [index for index in free_indices(term) if not index.serial and index.name in names]
@@ -222,7 +216,7 @@ def _random(reader: Reader, term: Node, given: Sequence[Slot]) -> list[Slot]:
     ]
 
 
-def _indices(slots: Iterable[Slot]) -> tuple[Index, ...]:
+def indices_of(slots: Iterable[Slot]) -> tuple[Index, ...]:
     return tuple(slot.index for slot in slots if slot.index)
 
 
@@ -248,7 +242,7 @@ def free_point(reader: Reader, law: Node) -> tuple[Slot, ...]:
 
 
 def _free_slot(reader: Reader, variable: str) -> Slot:
-    name = "ijk"[int(variable[-1]) % 3] if " " in variable else variable.lower()
+    name = "ijk"[int(variable[-1]) % 3] if is_unnamed(variable) else variable.lower()
     reader.alphabets.root(variable)
     return Slot(variable, Index(name, variable))
 
@@ -270,36 +264,29 @@ def at_point(reader: Reader, head: Node, scope: Scope) -> Node:
     """A bare distribution or function, at the outcomes of the sum around it."""
     point, vocabulary = scope.point or (), reader.vocabulary
     if not vocabulary.is_law(head):
-        return reader.entry(Family(spelled(head), 0, ("",) * len(point)), _indices(point))
+        return reader.entry(Family(spelled(head), 0, ("",) * len(point)), indices_of(point))
     law, signature = law_name(head), vocabulary.signature(law_name(head))
-    named = labels(head) or (signature if signature and signature.given else None)
-    if named:
-        here = {slot.variable: slot for slot in point}
-        if len(point) == len(named[0]) == 1 and not named[1]:
-            here.setdefault(
-                variable_of(named[0][0]), Slot(variable_of(named[0][0]), point[0].index)
-            )
-        main, given = (
-            [
-                here.get(variable_of(n))
-                or Slot(variable_of(n), reader.index(Name(variable_of(n).lower()), scope))
-                for n in side
-            ]
-            for side in named
-        )
+    if named := labels(head) or (signature if signature and signature.given else None):
+        main, given = ([_slot_at(reader, variable_of(n), scope) for n in side] for side in named)
+        if len(point) == len(main) == 1:
+            main = [replace(main[0], index=point[0].index)]
         if labels(head) and law in ("p", "P"):
             law = law_of(reader, (slot.variable for slot in main + given))
         return law_at(reader, law, main, given, scope)
     own = vocabulary.positional_variables(law)
-    if {slot.variable for slot in point} <= set(own):
-        return law_at(reader, law, point, [], scope)
-    if len(own) != len(point):
-        if law in vocabulary.signatures or law in vocabulary.arities:
-            raise Unreadable(f"{law} is not a distribution of the same variables as the others")
-        own = tuple(slot.variable for slot in point)
-    return law_at(
-        reader, law, [Slot(v, s.index) for v, s in zip(own, point, strict=True)], [], scope
-    )
+    if len(own) == len(point) and {slot.variable for slot in point} != set(own):
+        point = tuple(Slot(variable, slot.index) for variable, slot in zip(own, point, strict=True))
+    elif not {slot.variable for slot in point} <= set(own) and law in {
+        *vocabulary.signatures,
+        *vocabulary.arities,
+    }:
+        raise Unreadable(f"{law} is not a distribution of the same variables as the others")
+    return law_at(reader, law, point, [], scope)
+
+
+def _slot_at(reader: Reader, variable: str, scope: Scope) -> Slot:
+    here = (slot for slot in scope.point or () if slot.variable == variable)
+    return next(here, None) or Slot(variable, reader.index(Name(variable.lower()), scope))
 
 
 def support(reader: Reader, distribution: Node, scope: Scope) -> tuple[tuple[Slot, ...], Scope]:
@@ -322,104 +309,3 @@ def support(reader: Reader, distribution: Node, scope: Scope) -> tuple[tuple[Slo
         raise Unreadable(f"{to_text(distribution)} is a number, not a distribution")
     point = tuple(slot for slot in slots if slot)
     return point, replace(inner, point=point)
-
-
-def expectation(reader: Reader, node: Apply, scope: Scope) -> Node:
-    main, *conditions = node.split("|")
-    if len(main.arguments) > 1 or len(conditions) > 1:
-        raise Unreadable(f"{to_text(node)} is not the expectation of one quantity")
-    (body,) = main.arguments
-    if any(is_capital(part) and reader.vocabulary.carried(part) for part in body.walk()):
-        raise Unreadable("an expectation holds one of a sequence of variables")
-    if stem(node.head) == "Var":
-        head = node.head.substitute({Name("Var"): Name("E")})
-        square, mean = (
-            replace(node, head=head, arguments=(part, *node.arguments[1:]), brackets="[]")
-            for part in (Mul((body, body)), body)
-        )
-        return reader.read(subtract(square, Power(mean, TWO)), scope)
-    if isinstance(node.head, Subscript):
-        if conditions:
-            raise Unreadable("an expectation has both a subscript and a condition")
-        return _average(reader, node.head.index, body, scope)
-    given = [slot_of(reader, part, None, scope) for c in conditions for part in outcomes(c)[0]]
-    if None in given:
-        raise Unreadable(f"{to_text(node)} is conditioned on an event")
-    return _plain_average(reader, body, [slot for slot in given if slot], scope)
-
-
-def _plain_average(reader: Reader, body: Node, given: list[Slot], scope: Scope) -> Node:
-    point = implicit_point(reader, body, replace(scope, point=None))
-    term = reader.read(body, replace(scope, point=point))
-    slots = list(point or ()) or _random(reader, term, given)
-    if not slots:
-        free = [
-            index
-            for index in free_indices(term)
-            if not index.serial and index.name in reader.vocabulary.outcomes
-        ]
-        slots = [Slot(variable_of(Name(i.name)), i) for i in free if i not in _indices(given)]
-        reader.guesses.append("it is not clear what is random in an expectation")
-    if not slots:
-        raise Unreadable("an expectation has no random variable")
-    weight = law_at(
-        reader, law_of(reader, (slot.variable for slot in slots + given)), slots, given, scope
-    )
-    return bind(reader, Total(_indices(slots), multiply([weight, term])))
-
-
-def _average(reader: Reader, script: Node, body: Node, scope: Scope) -> Node:
-    """An expectation whose subscript is `x ~ p`, `p`, `q(z|x)`, `X` or `Y|X`."""
-    names, distribution = _sampled(reader, script)
-    if names and not isinstance(distribution, Apply) and not labels(distribution):
-        signature = reader.vocabulary.signature(law_name(distribution))
-        drawn = set(map(variable_of, names))
-        given = [n for n in signature.given if variable_of(n) not in drawn] if signature else []
-        signs = [","] * (len(names) - 1) + ["|"][: len(given)] + [","] * (len(given) - 1)
-        distribution = Apply(distribution, (*names, *given), tuple(signs))
-    point, inner = support(reader, distribution, scope)
-    dummies = {Name(index.name) for index in _indices(point)}
-    inner = replace(inner, names={n: t for n, t in inner.names.items() if n not in dummies})
-    term = multiply([reader.read(distribution, inner), reader.read(body, inner)])
-    # The outcome may be written x in one place and X in another.
-    for slot in point:
-        aliases = [
-            i
-            for i in free_indices(term)
-            if not i.serial and variable_of(Name(i.name)) == slot.variable and "'" not in i.name
-        ]
-        if " " in slot.variable:
-            aliases = [i for i in free_indices(term) if not i.serial][:3]
-            if len(point) > 1 or len({i.name.lower() for i in aliases} - {slot.index.name}) > 1:
-                raise Unreadable("it is not clear what is random in an expectation")
-        for alias in aliases:
-            assert slot.index
-            reader.alphabets.join(alias.alphabet, slot.index.alphabet)
-            term = term.substitute({alias: slot.index})
-    return bind(reader, Total(_indices(point), term))
-
-
-def _sampled(reader: Reader, script: Node) -> tuple[list[Node], Node]:
-    """The outcomes that the subscript of an expectation names, and their distribution."""
-    match script:
-        case Items((*names, Relation((last, distribution), ("~",))), ""):
-            return [*names, *listed(last)], distribution
-        case Relation((Relation((names, distribution), ("~",)), _), ("|",)):
-            raise Unreadable(f"{to_text(script)} is not a distribution")
-        case Relation((names, distribution), ("~",)):
-            return listed(names), distribution
-        case Relation((main, given), ("|",)):
-            parts = listed(main), listed(given)
-            signs = [","] * (len(parts[0]) - 1) + ["|"] + [","] * (len(parts[1]) - 1)
-            return [], Apply(Name(reader.vocabulary.main_law), (*parts[0], *parts[1]), tuple(signs))
-    if isinstance(script, Apply) or reader.vocabulary.is_law(script):
-        return [], script
-    names = listed(script)
-    if not all(
-        variable_of(n) in reader.vocabulary.variables or spelled(n) in reader.vocabulary.outcomes
-        for n in names
-    ):
-        raise Unreadable(f"it is not clear what {to_text(script)} says of an expectation")
-    return [], Apply(
-        Name(law_of(reader, map(variable_of, names))), tuple(names), (",",) * (len(names) - 1)
-    )

@@ -7,8 +7,14 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from exactropy.limits import Limit
-from exactropy.proving.sums.derivatives import derivative
-from exactropy.proving.sums.reading import measures, notation, probabilities, summing
+from exactropy.proving.sums.reading import (
+    differentiation,
+    expectations,
+    measures,
+    notation,
+    probabilities,
+    summing,
+)
 from exactropy.proving.sums.reading.alphabets import Alphabets
 from exactropy.proving.sums.reading.definitions import Definition, Use, use_of
 from exactropy.proving.sums.reading.notation import is_capital, spelled, stem, variable_of
@@ -103,7 +109,7 @@ class Reader:
             case tree.Integral():
                 return summing.integral(self, node, scope)
             case tree.Derivative(body, variables):
-                return self._derivative(body, variables, scope)
+                return differentiation.in_variables(self, body, variables, scope)
         raise Unreadable(f"{to_text(node)} is not an expression that is understood here")
 
     def log(self, argument: Node, base: Node | None = None) -> Node:
@@ -121,6 +127,14 @@ class Reader:
                 links = [link for link in _links(node) if not _is_trivial(*link)]
                 return [self._comparison(*link, scope) for link in links]
         raise Unreadable(f"{to_text(node)} is not a comparison")
+
+    def conditions(self, node: Node, scope: Scope) -> list[Comparison]:
+        """The comparisons of an event. Outcomes that are compared share their alphabet."""
+        found = self.comparisons(node, scope)
+        for condition in found:
+            if isinstance(condition.left, Index) and isinstance(condition.right, Index):
+                self.alphabets.join(condition.left.alphabet, condition.right.alphabet)
+        return found
 
     def _comparison(self, left: Node, sign: str, right: Node, scope: Scope) -> Comparison:
         if scope.point is None and self.is_vector(left) and stem(left):
@@ -181,9 +195,8 @@ class Reader:
         use = use_of(node, self.vocabulary)
         if use.arguments:
             return self._family(use, len(use.arguments), scope)
-        if isinstance(node, tree.Subscript) and any(
-            map(self.vocabulary.is_index, node.index.walk())
-        ):
+        scripts = node.index.walk() if isinstance(node, tree.Subscript) else ()
+        if any(map(self.vocabulary.is_index, scripts)):
             raise Unreadable(f"the index of {spelled(node)} is not a plain letter")
         function = next((d for d in self.definitions.values() if d.use.head == node), None)
         if function and function.use.arguments and function.use.key not in scope.expanding:
@@ -206,7 +219,7 @@ class Reader:
             if isinstance(found, Entry) and len(found.indices) == found.family.subscripts == 1:
                 return found.family.head, found.indices[0]
             return ("", found) if isinstance(found, Index) else None
-        if (use_of(node, vocabulary).key) in self.definitions:
+        if use_of(node, vocabulary).key in self.definitions:
             return None
         if carried := vocabulary.carried(node):
             return spelled(carried[0]), self.index(carried[1], scope)
@@ -240,7 +253,7 @@ class Reader:
         return self.read(definition.body, inner.binding(bindings))
 
     def _note_bypassed(self, use: Use) -> None:
-        """Another shape of a defined name, as `p(x)` beside `p(x,y) = ...`, is read as unrelated."""
+        """Another shape of a defined name, as `f(x)` beside `f(x,y) = ...`, is unrelated to it."""
         for other in self.definitions.values():
             if use.arguments and notation.law_name(other.use.head) == notation.law_name(use.head):
                 self.doubts.append(f"the definition of {spelled(other.left)} is not used in full")
@@ -265,9 +278,9 @@ class Reader:
             return False
         if notation.measure_name(node) or notation.is_expectation(node):
             return name in vocabulary.scalars
+        plain = head.base if isinstance(head, tree.Prime) else head
         if any(
-            d.use.head == _unprimed(head) and isinstance(d.left, Apply)
-            for d in self.definitions.values()
+            d.use.head == plain and isinstance(d.left, Apply) for d in self.definitions.values()
         ):
             return False
         if vocabulary.is_probability(node) or name in vocabulary.functions - vocabulary.scalars:
@@ -289,26 +302,31 @@ class Reader:
             return size
         if name in notation.ELEMENTARY and (len(node.arguments) == 1 or name in ("max", "min")):
             return call(name, *(self.read(argument, scope) for argument in node.arguments))
-        if isinstance(node.head, tree.Prime) and self._is_differentiable(node):
-            return self._primed(node, node.head, scope)
+        if (slope := differentiation.primed(self, node, scope)) is not None:
+            return slope
         use = use_of(node, self.vocabulary)
-        if not (notation.measure_name(node) and any(map(self.is_vector, node.arguments))):
-            if (defined := self.expand(use, scope)) is not None:
-                return defined
+        is_standard = notation.measure_name(node) and any(map(self.is_vector, node.arguments))
+        if not is_standard and (defined := self.expand(use, scope)) is not None:
+            return defined
         if notation.is_expectation(node):
-            return probabilities.expectation(self, node, scope)
+            return expectations.expectation(self, node, scope)
         if self.vocabulary.is_probability(node):
             return probabilities.probability(self, node, scope)
         if notation.measure_name(node):
             return measures.measure(self, node, scope)
-        if (
-            set(node.separators) - {",", ";"}
-            or not stem(node.head)
-            or notation.looks_like_law(node.head)
-            and name not in self.vocabulary.reals
-        ):
+        if not self._is_plain_function(node):
             raise Unreadable(f"{to_text(node)} is not understood")
         return self._family(use, len(use.arguments) - len(node.arguments), scope)
+
+    def _is_plain_function(self, node: Apply) -> bool:
+        """One of numbers, unlike `renyi(p, 2)` or `Cov(X, Y)`, which are of whole distributions."""
+        head = node.head
+        if set(node.separators) - {",", ";"} or not stem(head):
+            return False
+        if notation.looks_like_law(head):
+            return stem(head) in self.vocabulary.reals
+        takes_law = any(is_capital(a) or notation.looks_like_law(a) for a in node.arguments)
+        return not takes_law or (bool(notation.letter(head)) and stem(head) not in ("H", "I", "D"))
 
     def _size(self, node: Apply) -> Size | None:
         """`|𝒳|`, `size(p)`, and `|X|` where X is a random variable or a range of summation."""
@@ -324,64 +342,6 @@ class Reader:
         if key:
             self.alphabets.root(key)
         return Size(key) if key else None
-
-    def _is_differentiable(self, node: Apply) -> bool:
-        plain = replace(node, head=_unprimed(node.head))
-        is_defined = use_of(plain, self.vocabulary).key in self.definitions
-        is_known = (
-            is_defined or notation.measure_name(plain) or spelled(plain.head) in notation.ELEMENTARY
-        )
-        return (
-            bool(is_known)
-            and len(node.arguments) == 1
-            and not self.vocabulary.is_probability(plain)
-        )
-
-    def _primed(self, node: Apply, head: tree.Prime, scope: Scope) -> Node:
-        dummy = Name(f"t{next(self._serials)}'")
-        x = variable(dummy.text)
-        term = self.read(Apply(head.base, (dummy,)), scope.binding({dummy: x}))
-        for _ in range(head.order):
-            term = self._differentiated(term, x)
-        return term.substitute({x: self.read(node.arguments[0], scope)})
-
-    def _derivative(self, body: Node, variables: tuple[Node, ...], scope: Scope) -> Node:
-        values = {name: self.read(name, scope) for name in variables}
-        if any(
-            isinstance(part, Index)
-            for value in values.values()
-            for part in [value, *value.children()]
-        ):
-            raise Unreadable("a derivative is taken in one entry of a family")
-        held = {
-            n: variable(f"{spelled(n)} held")
-            for n, v in values.items()
-            if v != variable(spelled(n))
-        }
-        if any(
-            isinstance(part, tree.Big) and part.operator in ("max", "min") for part in body.walk()
-        ):
-            raise Unreadable("a derivative is taken of a maximum")
-        term = self.read(body, replace(scope, held={**scope.held, **held}))
-        if held or any(
-            isinstance(n, Entry) and n.family.head[0].isupper() and not n.indices
-            for n in term.walk()
-        ):
-            self.guesses.append("it is not clear what is held fixed in a derivative")
-        if not all(held.get(name, values[name]) in term.walk() for name in variables):
-            raise Unreadable("it is not said how a quantity depends on the variable")
-        for name in variables:
-            term = self._differentiated(term, held.get(name, values[name]))
-        return term.substitute({stand_in: values[name] for name, stand_in in held.items()})
-
-    def _differentiated(self, term: Node, x: Node) -> Node:
-        slope = derivative(term, x)
-        PARTS.enforce(sum(1 for _ in slope.walk()))
-        return slope
-
-
-def _unprimed(head: Node) -> Node:
-    return head.base if isinstance(head, tree.Prime) else head
 
 
 def _links(chain: tree.Relation) -> Iterator[tuple[Node, str, Node]]:

@@ -7,27 +7,23 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from exactropy.errors import ExactropyError
-from exactropy.proving.linear.forms import Information, members
-from exactropy.proving.linear.reading import vocabulary as linear
-from exactropy.proving.linear.reading.dependence import read_dependence
 from exactropy.proving.linear.reading.idioms import standardised
-from exactropy.proving.linear.structures import Network
 from exactropy.proving.sums.algebra.normal_form import Independence
 from exactropy.proving.sums.reading import probabilities, summing
 from exactropy.proving.sums.reading.alphabets import Alphabet, Extent
 from exactropy.proving.sums.reading.definitions import Definition, definition_in
-from exactropy.proving.sums.reading.doubts import doubts, guesses
+from exactropy.proving.sums.reading.doubts import doubts, guesses, values_used
 from exactropy.proving.sums.reading.idioms import in_one_case, regularised
+from exactropy.proving.sums.reading.independence import independences_in, is_structure
 from exactropy.proving.sums.reading.notation import law_name, listed, spelled, stem
 from exactropy.proving.sums.reading.reader import Reader, Scope
 from exactropy.proving.sums.reading.vocabulary import Vocabulary
-from exactropy.proving.sums.terms import Comparison, Size, Total, Unreadable
+from exactropy.proving.sums.terms import Comparison, Index, Size, Total, Unreadable, free_indices
 from exactropy.syntax.build import ONE, ZERO, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation
+from exactropy.syntax.tree import Apply, Big, Div, Dots, Items, Log, Name, Node, Range, Relation
 
 _DECLARATIONS = ("distribution", "real", "convex", "concave", "uniform", "positive")
-_STRUCTURES = ("independent", "pairwise_independent", "markov", "network")
 
 
 class Assumption(NamedTuple):
@@ -108,9 +104,13 @@ def _called(node: Node) -> str:
     return spelled(node.head) if isinstance(node, Apply) else ""
 
 
-def _is_structure(node: Node) -> bool:
-    signs = {sign for part in node.walk() if isinstance(part, Relation) for sign in part.signs}
-    return _called(node) in _STRUCTURES or bool(signs & {"->", "⊥"})
+def _restricts(body: Node) -> bool:
+    """Whether a formula in real variables may be undefined for some of their values."""
+    parts = list(body.walk())
+    is_real = all(
+        _called(part) in ("", "sqrt", "exp") and not isinstance(part, Big) for part in parts
+    )
+    return is_real and any(isinstance(part, Log | Div) or _called(part) == "sqrt" for part in parts)
 
 
 class _Reading:
@@ -124,7 +124,7 @@ class _Reading:
         self.independences: dict[Independence, Node] = {}
         self.settled: list[Node] = []
         self.claim, self.parts = claim, parts
-        formulas = [p for p, _ in parts if _called(p) not in _DECLARATIONS and not _is_structure(p)]
+        formulas = [p for p, _ in parts if _called(p) not in _DECLARATIONS and not is_structure(p)]
         self.sources: dict[Node, Node] = dict(parts)
         vocabulary = Vocabulary(
             [claim, *formulas], self._declared("distribution"), self._declared("real")
@@ -141,48 +141,56 @@ class _Reading:
         return [spelled(name) for found in calls for name in found.arguments]
 
     def statement(self, written: Relation) -> Statement:
-        reader = self.reader
-        remaining = self.parts
+        reader, vocabulary = self.reader, self.reader.vocabulary
+        claim = self._read_all(written)
+        resolve = reader.alphabets.resolver()
+        claim = claim.map(resolve)
+        assumptions = tuple(Assumption(c.map(resolve), source) for c, source in self.assumptions)
+        terms = [claim, *(assumption.comparison for assumption in assumptions)]
+        defining = [self.sources[definition.source] for definition in reader.expanded.values()]
+        root = reader.alphabets.root
+        return Statement(
+            claim=claim,
+            written=written,
+            base=reader.base,
+            assumptions=assumptions,
+            independences=self.independences,
+            alphabets=resolve.alphabets,
+            laws={law: {v: root(v) for v in sorted(found)} for law, found in reader.laws.items()},
+            subscripted=frozenset(vocabulary.arities),
+            carriers=frozenset(vocabulary.carriers),
+            shapes=vocabulary.shapes,
+            settled=(*self.settled, *defining),
+            doubts=(*reader.doubts, *doubts(terms, resolve.alphabets)),
+            guesses=(*reader.guesses, *guesses(claim, reader.laws, vocabulary)),
+            may_average=reader.may_average,
+        )
+
+    def _read_all(self, written: Relation) -> Comparison:
+        """Read what gives names their meaning, then the claim, then the other assumptions."""
+        reader, remaining = self.reader, self.parts
         for step in (self._declare, self._depend, self._define):
             remaining = [part for part in remaining if not self._attempt(step, part)]
-        self.current = None
-        (claim,) = reader.comparisons(self.claim, Scope()) or [None]
-        if claim is None:
+        links = reader.comparisons(self.claim, Scope())
+        if len(links) != 1:
             raise Unreadable("a side is infinite")
         for part in remaining:
             self._attempt(self._assume, part)
-        self.current = None
-        for definition in list(reader.expanded.values()):
-            self._normalise(definition)
-        self.assumptions += [Assumption(comparison, written) for comparison in reader.implied]
-        resolve = reader.alphabets.resolver()
-        comparisons = [resolve(c) for c in (claim, *(a.comparison for a in self.assumptions))]
-        claim, *assumed = (c for c in comparisons if isinstance(c, Comparison))
-        root = reader.alphabets.root
-        return Statement(
-            claim,
-            written,
-            reader.base,
-            tuple(Assumption(c, a.source) for c, a in zip(assumed, self.assumptions, strict=True)),
-            self.independences,
-            resolve.alphabets,
-            {law: {v: root(v) for v in sorted(found)} for law, found in reader.laws.items()},
-            frozenset(reader.vocabulary.arities),
-            frozenset(reader.vocabulary.carriers),
-            reader.vocabulary.shapes,
-            tuple(
-                dict.fromkeys(
-                    [*self.settled, *(self.sources[d.source] for d in reader.expanded.values())]
+        for key, definition in list(reader.definitions.items()):
+            if key in reader.expanded:
+                self._normalise(definition)
+            elif not definition.use.arguments and _restricts(definition.body):
+                self._attempt(
+                    self._require_defined, (definition.source, self.sources[definition.source])
                 )
-            ),
-            (*reader.doubts, *doubts(comparisons, resolve.alphabets)),
-            (*reader.guesses, *guesses(claim, reader.laws, reader.vocabulary)),
-            reader.may_average,
-        )
+        self.assumptions += [Assumption(comparison, written) for comparison in reader.implied]
+        return links[0]
 
     def _attempt(self, step: Callable[[Node, Node], bool], part: tuple[Node, Node]) -> bool:
         self.current = part
-        return step(*part)
+        is_done = step(*part)
+        self.current = None
+        return is_done
 
     def _declare(self, node: Node, source: Node) -> bool:
         reader = self.reader
@@ -190,23 +198,13 @@ class _Reading:
             case Apply(Name("distribution" | "real" | "convex" | "concave")):
                 pass
             case Apply(Name("uniform"), names):
-                for name in names:
-                    is_law = reader.vocabulary.is_law(name)
-                    law = spelled(name) if is_law else probabilities.law_of(reader, [spelled(name)])
-                    variables = (
-                        reader.vocabulary.positional_variables(law) if is_law else [spelled(name)]
-                    )
-                    if len(variables) > 1:
-                        raise Unreadable("a joint distribution is uniform")
-                    reader.uniform.add((law, variables[0]))
+                reader.uniform.update(map(self._sole_variable, names))
             case Relation((Name(variable), law), ("~",)) if reader.vocabulary.is_law(law):
                 reader.vocabulary.followed[variable[0].upper() + variable[1:]] = law_name(law)
-            case Relation((Apply(Name("abs" | "size")) as size, count), ("=",)) | Relation(
-                (count, Apply(Name("abs" | "size")) as size), ("=",)
-            ) if isinstance(found := reader.read(size, Scope()), Size):
-                reader.alphabets.limit(
-                    found.alphabet, Extent(None, summing.count(reader, count, Scope()))
-                )
+            case Relation((left, right), ("=",)) if self._sets_size(left, right) or self._sets_size(
+                right, left
+            ):
+                pass
             case Relation((names, Range() | Items((*_, Dots(), _), "{}") as domain), ("in" | "=",)):
                 if not all(map(reader.vocabulary.is_index, listed(names))):
                     raise Unreadable("a number is said to be whole")
@@ -217,44 +215,29 @@ class _Reading:
         self.settled.append(source)
         return True
 
+    def _sole_variable(self, name: Node) -> tuple[str, str]:
+        """The distribution and the variable that a name of either stands for."""
+        if not self.reader.vocabulary.is_law(name):
+            return probabilities.law_of(self.reader, [spelled(name)]), spelled(name)
+        variable, *more = self.reader.vocabulary.positional_variables(spelled(name))
+        if more:
+            raise Unreadable("a joint distribution is said to be uniform")
+        return spelled(name), variable
+
+    def _sets_size(self, size: Node, count: Node) -> bool:
+        reader = self.reader
+        may_be = _called(size) in ("abs", "size") and not _called(count)
+        found = reader.read(size, Scope()) if may_be else None
+        if isinstance(found, Size):
+            reader.alphabets.limit(
+                found.alphabet, Extent(None, summing.count(reader, count, Scope()))
+            )
+        return isinstance(found, Size)
+
     def _depend(self, node: Node, source: Node) -> bool:
-        """Independences, Markov chains and factorisations, as the linear prover reads them."""
-        is_factorisation = (
-            isinstance(node, Relation)
-            and isinstance(node.operands[0], Apply)
-            and self.reader.vocabulary.is_probability(node.operands[0])
-            and all(stem(n) for n in node.operands[0].arguments)
-        )
-        if not (_is_structure(node) or is_factorisation):
-            return False
-        names = linear.Vocabulary([node])
-        try:
-            found = read_dependence(node, names) or []
-        except ExactropyError:
-            if is_factorisation:
-                return False
-            raise
-        if is_factorisation and not found:
-            return False
-        if not found or not all(isinstance(part, Network | Information) for part in found):
-            raise Unreadable("a variable is a function of others")
-        for part in found:
-            for sets in [part] if isinstance(part, Information) else part.definition():
-                left, right, given = (
-                    frozenset(
-                        spelled(names.variables[bit.bit_length() - 1]) for bit in members(group)
-                    )
-                    for group in sets
-                )
-                if left & right or (left | right) & given:
-                    raise Unreadable("the groups of an independence overlap")
-                law = probabilities.law_of(self.reader, left | right | given)
-                for variable in left | right | given:
-                    self.reader.laws.setdefault(law, {})[variable] = self.reader.alphabets.root(
-                        variable
-                    )
-                self.independences[Independence(law, left, right, given)] = source
-        return True
+        rules = independences_in(node, self.reader)
+        self.independences |= dict.fromkeys(rules or (), source)
+        return rules is not None
 
     def _define(self, node: Node, source: Node) -> bool:
         definition = definition_in(node, self.reader.vocabulary)
@@ -270,8 +253,23 @@ class _Reading:
             case Relation((_, Name("ℝ" | "R" | "Reals")), ("in",)):
                 return True
         found = self.reader.comparisons(node, Scope())
+        if any(map(self._ties_outcomes, found)):
+            raise Unreadable("an assumption cannot be meant for all its outcomes")
         self.assumptions += [Assumption(comparison, source) for comparison in found]
         return True
+
+    def _ties_outcomes(self, comparison: Comparison) -> bool:
+        """`i < j` picks out indices, and `X <= Y` holds only of outcomes that occur together."""
+        free = free_indices(comparison)
+        sides = [side for side in (comparison.left, comparison.right) if isinstance(side, Index)]
+        is_counter = any(self.reader.vocabulary.is_position(Name(side.name)) for side in sides)
+        valued = {*values_used(comparison), *(i for i in free if i.name[0].isupper())}
+        return is_counter or len(valued.intersection(free)) > 1
+
+    def _require_defined(self, node: Node, source: Node) -> bool:
+        """Even where `y` is never used, `y = ln(x)` says that x is positive."""
+        assert isinstance(node, Relation)
+        return self._assume(relate(node.operands[1], "=", node.operands[1]), source)
 
     def _positivity(self, name: Node) -> Node:
         """`a_i > 0` for the first use of the family `a`, and `a > 0` if it is none."""
@@ -282,10 +280,9 @@ class _Reading:
     def _normalise(self, definition: Definition) -> None:
         """A distribution that is given by a formula is a distribution all the same."""
         reader, head = self.reader, definition.use.head
-        is_followed = reader.vocabulary.variables and law_name(head) == reader.vocabulary.main_law
-        if not (
-            law_name(head) in reader.vocabulary.measured or is_followed
-        ) or not reader.vocabulary.is_law(head):
+        vocabulary, law = reader.vocabulary, law_name(head)
+        is_followed = vocabulary.variables and law == vocabulary.main_law
+        if not (vocabulary.is_law(head) and (is_followed or law in vocabulary.measured)):
             return
         written = definition.left if isinstance(definition.left, Apply) else head
         point, scope = probabilities.support(reader, written, Scope())

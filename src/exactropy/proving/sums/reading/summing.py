@@ -78,7 +78,7 @@ def big(reader: Reader, node: Big, scope: Scope) -> Node:
         targets = [*listed_before, *(n for n in names if n in _subject(part))]
         if _read_range(reader, part, node.above, [indices[name] for name in targets], scope):
             ranged.update(targets)
-        elif isinstance(part, Relation):
+        else:
             conditions += _conditions(reader, part, inner)
     if node.above and not ranged:
         _limit(reader, list(indices.values()), ONE, node.above, scope)
@@ -103,11 +103,12 @@ def _bound_names(reader: Reader, node: Big) -> list[Node]:
     return list(dict.fromkeys((reader.vocabulary.carried(n) or (n, n))[1] for n in names))
 
 
-def _scripts(below: Node | None) -> list[tuple[Node, list[Node]]]:
+def _scripts(below: Node | None) -> list[tuple[Relation, list[Node]]]:
     """Each part of a script, with the bare names before it that share its range: `i, j = 1`."""
     if isinstance(below, Relation) and below.signs[0] in (":", "|", ";"):
         return [part for side in below.operands for part in _scripts(side)]
-    parts, waiting = [], []
+    parts: list[tuple[Relation, list[Node]]] = []
+    waiting: list[Node] = []
     for part in below.items if isinstance(below, Items) else [below] if below else []:
         if isinstance(part, Relation):
             parts.append((part, waiting))
@@ -116,11 +117,10 @@ def _scripts(below: Node | None) -> list[tuple[Node, list[Node]]]:
             waiting += listed(part)
         else:
             raise Unreadable(f"a sum runs over {to_text(part)}")
-    return [(part, before) for part, before in parts]
+    return parts
 
 
-def _subject(part: Node) -> list[Node]:
-    assert isinstance(part, Relation)
+def _subject(part: Relation) -> list[Node]:
     return listed(part.operands[len(part.operands) - 2])
 
 
@@ -200,11 +200,7 @@ def _conditions(reader: Reader, part: Relation, scope: Scope) -> list[Comparison
         reader.guesses.append(f"{spelled(part.operands[1])} may be the whole alphabet")
         family = Family(spelled(part.operands[1]), 0, ("",) * len(indices))
         return [Comparison(reader.entry(family, indices), ">", ZERO)]
-    found = reader.comparisons(part, scope)
-    for condition in found:
-        if isinstance(condition.left, Index) and isinstance(condition.right, Index):
-            reader.alphabets.join(condition.left.alphabet, condition.right.alphabet)
-    return found
+    return reader.conditions(part, scope)
 
 
 def _membership(
@@ -228,12 +224,7 @@ def _over_free_indices(reader: Reader, node: Big, scope: Scope) -> Node:
         raise Unreadable("a sum has an end but no index")
     scope = replace(scope, point=probabilities.implicit_point(reader, node.body, scope))
     body = reader.read(node.body, scope)
-    conditions = [
-        c
-        for part, _ in _scripts(node.below)
-        for c in _conditions(reader, part, scope)
-        if isinstance(part, Relation)
-    ]
+    conditions = [c for part, _ in _scripts(node.below) for c in _conditions(reader, part, scope)]
     free = [index for index in free_indices(body) if not index.serial]
     if not free:
         raise Unreadable("a sum has no index")
@@ -269,9 +260,11 @@ def extreme(reader: Reader, node: Big, scope: Scope) -> Node:
         raise Unreadable(f"{to_text(node)} is not taken over an index")
     outside = {name: term for name, term in scope.names.items() if name != node.below}
     body = reader.read(node.body, replace(scope, names=outside))
-    if scope.expanding or free_indices(body) != [
-        Index(spelled(node.below), reader.alphabet_key(node.below))
-    ]:
+    if (
+        scope.expanding
+        or scope.held
+        or free_indices(body) != [Index(spelled(node.below), reader.alphabet_key(node.below))]
+    ):
         raise Unreadable(f"{to_text(node)} depends on another index")
     bound = variable(to_text(node))
     reader.implied.append(Comparison(body, "<=" if node.operator == "max" else ">=", bound))

@@ -24,11 +24,13 @@ from exactropy.proving.sums.reading.notation import (
     stem,
     variable_of,
 )
-from exactropy.proving.sums.terms import Unreadable
+from exactropy.proving.sums.reading.scalars import scalars_in
+from exactropy.proving.sums.terms import Unreadable, unnamed
 from exactropy.syntax.build import ZERO
 from exactropy.syntax.tree import Apply, Big, Integral, Name, Node, Relation, Subscript
 
 _USUAL_VARIABLES = frozenset("XYUVW")
+_DENSITIES = frozenset("fg")
 _POSITIONS = frozenset("ijklmnc")
 
 
@@ -52,13 +54,9 @@ class Vocabulary:
         self.nodes = [node for tree in trees for node in tree.walk()]
         self.trees, self.reals = trees, set(reals)
         self.shapes: dict[str, int] = {}
-        self.bound = {
-            spelled(n) for big in self.nodes if isinstance(big, Big) for n in binders(big)
-        }
-        self.bound |= {
-            spelled(n.variable) for n in self.nodes if isinstance(n, Integral) and n.variable
-        }
-        self.scalars = {spelled(name) for tree in trees for name in _scalars(tree)}
+        self.calls = [node for node in self.nodes if isinstance(node, Apply)]
+        self.bound = {spelled(name) for node in self.nodes for name in _bound_by(node)}
+        self.scalars = {spelled(name) for tree in trees for name in scalars_in(tree)}
         self.measured = {*declared, *self._measured()}
         self.variables: set[str] = set()
         self.outcomes: set[str] = set()
@@ -66,39 +64,42 @@ class Vocabulary:
         self.arities: dict[str, set[int]] = defaultdict(set)
         self.sampled: dict[str, set[str]] = defaultdict(set)
         self.followed: dict[str, str] = {}
+        for call in self.calls:
+            self._note_variables(self._variables_in(call))
+        for tree in trees:
+            self._note_variables(self._parents(tree))
         for node in self.nodes:
-            self._note_variables(node)
-        for node in self.nodes:
+            self._note_sampling(node)
             self._note_probability(node)
 
     def _measured(self) -> Iterator[str]:
-        """The names that a measure takes for distributions."""
-        heads = {stem(node.head) for node in self.nodes if isinstance(node, Apply)}
+        """The names that a measure, or the sign ~, takes for distributions."""
         families = (name for tree in self.trees for name in bare_names(tree))
-        heads |= {stem(n) for n in families if self.carried(n) and not is_capital(n)}
-        if any(map(measure_name, self.nodes)):
-            inside = (
-                part for node in self.nodes if isinstance(node, Integral) for part in node.walk()
-            )
-            yield from {law_name(part.head) for part in inside if isinstance(part, Apply)} & {
-                "f",
-                "g",
-            }
+        indexed = {stem(name) for name in families if self.carried(name) and not is_capital(name)}
+        indexed |= {stem(call.head) for call in self.calls}
         for node in self.nodes:
-            name, arguments = measure_name(node), node.arguments if isinstance(node, Apply) else ()
             if isinstance(node, Relation) and node.signs == ("~",):
-                name, arguments = "KL", node.operands[1:]
-            for argument in arguments if name not in ("", "I", "Hb", "h") else ():
-                head = argument.head if isinstance(argument, Apply) else argument
-                if not stem(head) or spelled(head) in self.scalars or letter(head) == "":
-                    continue
-                is_variable = is_capital(head) or letter(head) in "xyzuvw"
-                if (
-                    name in {*notation.DIVERGENCES, "CE"}
-                    or looks_like_law(head)
-                    or (head == argument and (stem(head) in heads or not is_variable))
-                ):
-                    yield law_name(head)
+                yield from self._laws_among(node.operands[1:], "KL", indexed)
+            elif isinstance(node, Apply) and measure_name(node) not in ("", "I", "Hb", "h"):
+                yield from self._laws_among(node.arguments, measure_name(node), indexed)
+            elif isinstance(node, Integral) and any(map(measure_name, self.calls)):
+                heads = {law_name(part.head) for part in node.walk() if isinstance(part, Apply)}
+                yield from heads & _DENSITIES
+
+    def _laws_among(
+        self, arguments: Sequence[Node], measure: str, indexed: set[str]
+    ) -> Iterator[str]:
+        """`H(X)` is of a variable, unless its letter has indices elsewhere."""
+        for argument in arguments:
+            head = argument.head if isinstance(argument, Apply) else argument
+            if not letter(head) or spelled(head) in self.scalars:
+                continue
+            is_variable = (is_capital(head) or letter(head) in "xyzuvw") and stem(
+                head
+            ) not in indexed
+            takes_only_laws = measure in {*notation.DIVERGENCES, "CE"}
+            if takes_only_laws or looks_like_law(head) or (head == argument and not is_variable):
+                yield law_name(head)
 
     def is_law(self, head: Node) -> bool:
         if not stem(head) or spelled(head) in self.scalars or stem(head) in self.reals:
@@ -139,40 +140,46 @@ class Vocabulary:
             return (node.base, node.index) if is_counted and stem(node.base) else None
         return None
 
-    def _note_variables(self, node: Node) -> None:
-        names: list[Node] = []
-        if isinstance(node, Apply) and measure_name(node) in ("H", "ℍ", "h", "I"):
-            sides = (a.operands[0] if isinstance(a, Relation) else a for a in node.arguments)
-            names = [
-                n
-                for side in sides
-                for n in listed(side)
-                if is_capital(n) or letter(n) in ("x", "y", "z")
-            ]
-            names = [n for n in names if not self.is_law(n) and not self._is_number(n, node)]
-        elif isinstance(node, Apply) and notation.is_expectation(node):
-            inside = (part for argument in node.arguments for part in _unapplied(argument))
-            names = [n for n in inside if is_capital(n) and not self.is_law(n)]
-            names = [
-                n for n in names if letter(n) in _USUAL_VARIABLES or spelled(n) not in self.scalars
-            ]
-        elif isinstance(node, Apply) and self.is_probability(node):
-            names = [n for a in node.arguments for n in _unapplied(a) if is_capital(n)]
-            names += [n for part in labels(node.head) or () for n in part]
+    def _note_variables(self, names: Iterable[Node]) -> None:
         self.variables.update(variable_of(name) for name in names if not self.carried(name))
 
+    def _variables_in(self, call: Apply) -> list[Node]:
+        capitals = [name for a in call.arguments for name in _unapplied(a) if is_capital(name)]
+        if measure_name(call) in ("H", "ℍ", "h", "I"):
+            sides = (a.operands[0] if isinstance(a, Relation) else a for a in call.arguments)
+            names = (name for side in sides for name in listed(side) if not self.is_law(name))
+            names = (name for name in names if is_capital(name) or letter(name) in ("x", "y", "z"))
+            return [name for name in names if not self._is_number(name, call)]
+        if notation.is_expectation(call):
+            names = (name for name in capitals if not self.is_law(name))
+            return [
+                n for n in names if letter(n) in _USUAL_VARIABLES or spelled(n) not in self.scalars
+            ]
+        labelled = [name for side in labels(call.head) or () for name in side]
+        return capitals + labelled if self.is_probability(call) else []
+
+    def _parents(self, tree: Node) -> list[Node]:
+        """The capitals in the formula for a random variable are random too."""
+        match tree:
+            case Relation((left, right), ("=" | ":=",)) if spelled(left) in self.variables:
+                return [name for name in bare_names(right) if is_capital(name)]
+        return []
+
     def _is_number(self, name: Node, measure: Apply) -> bool:
-        """A capital is a random variable, except in the binary entropy and for `P_e` and its like."""
+        """A capital is a random variable, except in the binary entropy and for the like of `P_e`."""
         is_binary = spelled(measure.head) in notation.BINARY_ENTROPIES
         may_be = is_binary or looks_like_law(name) or not is_capital(name)
         return may_be and spelled(name) in self.scalars
 
-    def _note_probability(self, node: Node) -> None:
+    def _note_sampling(self, node: Node) -> None:
+        """The `x ~ p` below an expectation."""
         if isinstance(node, Relation) and node.signs == ("~",) and node not in self.trees:
             names, law = listed(node.operands[0]), node.operands[1]
             self.outcomes.update(spelled(name) for name in names if not is_capital(name))
             if self.is_law(law) and not labels(law):
                 self.sampled[spelled(law)].update(map(variable_of, names))
+
+    def _note_probability(self, node: Node) -> None:
         if not self.is_probability(node):
             return
         if isinstance(node, Subscript):
@@ -180,10 +187,7 @@ class Vocabulary:
             return
         assert isinstance(node, Apply)
         main, given = outcomes(node)
-        for part in main + given:
-            value = (
-                part.operands[-1] if isinstance(part, Relation) and part.signs == ("=",) else part
-            )
+        for value in map(notation.outcome_in, main + given):
             if stem(value) and not is_capital(value) and not self.carried(value):
                 self.outcomes.add(spelled(value))
         if all(map(self.is_position, main + given)) and not labels(node.head):
@@ -197,51 +201,31 @@ class Vocabulary:
         name = outcome.operands[0] if isinstance(outcome, Relation) else outcome
         return (self.carried(name) or (name,))[0]
 
-    @cached_property
-    def enumerated(self) -> set[str]:
-        """The letters whose `x_i` lists an alphabet. One only seen inside logarithms is a sample."""
-        weights = (
-            n
-            for big in self.nodes
-            if isinstance(big, Big) and big.operator == "sum"
-            for n in notation.outside_logs(big.body)
-        )
-        calls = (node for node in weights if isinstance(node, Apply) and self.is_probability(node))
-        values = (
-            a.operands[-1] if isinstance(a, Relation) else a
-            for call in calls
-            for side in outcomes(call)
-            for a in side
-        )
-        return {spelled(found[0]) for value in values if (found := self.carried(value))}
+    def _carriers_among(self, arguments: Iterable[Node]) -> set[str]:
+        found = map(self.carried, map(notation.outcome_in, arguments))
+        return {spelled(pair[0]) for pair in found if pair}
 
     @cached_property
-    def main_law(self) -> str:
-        """The distribution that random variables follow, unless one is said to follow another."""
-        laws = sorted({*self.signatures, *self.arities, *self.measured})
-        usual = [law for law in ("p", "P") if law in laws]
-        return (
-            usual[0]
-            if usual
-            else laws[0]
-            if len(laws) == 1 and laws != ["Pr"]
-            else "p"
-            if "p" not in self.scalars
-            else "P"
-        )
+    def enumerated(self) -> set[str]:
+        """The letters whose `x_i` lists an alphabet. One seen only in logarithms is a sample."""
+        sums = (node for node in self.nodes if isinstance(node, Big) and node.operator == "sum")
+        weights = (part for node in sums for part in notation.outside_logs(node.body))
+        calls = (part for part in weights if isinstance(part, Apply) and self.is_probability(part))
+        return self._carriers_among(a for call in calls for side in outcomes(call) for a in side)
 
     @cached_property
     def carriers(self) -> set[str]:
         """The letters of the outcomes in `p(x_i)` and `f(x_i)`."""
-        arguments = (
-            a
-            for node in self.nodes
-            if isinstance(node, Apply) and spelled(node.head) not in notation.ELEMENTARY
-            for a in node.arguments
-        )
-        return {
-            spelled(found[0]) for found in map(self.carried, arguments) if found
-        } | self.enumerated
+        calls = (call for call in self.calls if spelled(call.head) not in notation.ELEMENTARY)
+        return self.enumerated | self._carriers_among(a for call in calls for a in call.arguments)
+
+    @cached_property
+    def main_law(self) -> str:
+        """The distribution that random variables follow, unless one is said to follow another."""
+        laws = {*self.signatures, *self.arities, *self.measured} - {"Pr"}
+        if len(laws) == 1:
+            return laws.pop()
+        return "P" if "p" not in laws and ("P" in laws or "p" in self.scalars) else "p"
 
     @cached_property
     def counters(self) -> set[str]:
@@ -265,11 +249,10 @@ class Vocabulary:
         ranges = (
             n.operands[1] for n in self.nodes if isinstance(n, Relation) and n.signs == ("in",)
         )
-        averaged = any(map(notation.is_expectation, self.nodes)) or any(
-            isinstance(a, Relation) and "abs" in map(spelled, a.walk())
-            for node in self.nodes
-            if isinstance(node, Apply)
-            for a in node.arguments
+        averaged = any(
+            notation.is_expectation(call)
+            or (self.is_probability(call) and Name("abs") in call.walk())
+            for call in self.calls
         )
         return {*map(spelled, ranges), "Omega", "chi", *(() if averaged else self.variables)}
 
@@ -320,60 +303,13 @@ class Vocabulary:
             return variables
         if variables and law in self.signatures:
             raise Unreadable(f"it is not clear which variable the index of {law} belongs to")
-        return tuple(f"{law} {k}" for k in range(max(arities, default=1)))
+        return tuple(unnamed(law, k) for k in range(max(arities, default=1)))
 
 
-def _scalars(node: Node) -> Iterator[Node]:
-    """The names that are used as numbers. A bare `p` in a measure or an average is not.
-
-    Nor do `p > 0`, `p = q` and `m = (p + q)/2` tell a number from a distribution.
-    """
-    match node:
-        case Relation((left, right), (sign,)) if stem(left):
-            laws = {name for name in bare_names(right) if looks_like_law(name)}
-            mixes = sign in ("=", ":=", "!=") and (len(laws) > 1 or right in laws)
-            if sign == "~" or (sign in (">", ">=") and right == ZERO):
-                return
-            if mixes:
-                yield from (name for name in _scalars_within(right) if name not in laws)
-                return
-    yield from _scalars_within(node)
-
-
-def _scalars_within(node: Node) -> Iterator[Node]:
-    if stem(node):
-        yield node
-    elif isinstance(node, Subscript):
-        return
-    elif isinstance(node, Big):
-        inside = _scalars_within(node.body)
-        yield from inside if node.below else (n for n in inside if not looks_like_law(n))
-    elif not isinstance(node, Apply):
-        for child in node.children():
-            yield from _scalars(child)
-    elif spelled(node.head) in notation.BINARY_ENTROPIES:
-        yield from (name for argument in node.arguments for name in bare_names(argument))
-    elif spelled(node.head) == "abs" and is_capital(node.arguments[0]):
-        return
-    elif measure_name(node) == "h":
-        yield from (
-            n
-            for a in node.arguments
-            for n in bare_names(a)
-            if not is_capital(n) or looks_like_law(n)
-        )
-    elif not (
-        measure_name(node)
-        or notation.is_expectation(node)
-        or spelled(node.head) in ("norm", "size")
-    ):
-        if spelled(node.head) in notation.ELEMENTARY or not all(
-            map(notation.is_outcome, node.arguments)
-        ):
-            for argument in node.arguments:
-                yield from _scalars_within(argument)
-        else:
-            yield from (a for a in node.arguments if looks_like_law(a))
+def _bound_by(node: Node) -> Iterable[Node]:
+    if isinstance(node, Integral):
+        return [node.variable] if node.variable else []
+    return binders(node) if isinstance(node, Big) else []
 
 
 def _unapplied(node: Node) -> Iterator[Node]:

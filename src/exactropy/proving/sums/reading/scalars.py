@@ -1,0 +1,59 @@
+"""The names that a formula uses as plain numbers, which tells `p(1-p)` from `p(x)`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from exactropy.proving.sums.reading import notation
+from exactropy.proving.sums.reading.notation import (
+    bare_names,
+    is_capital,
+    looks_like_law,
+    spelled,
+    stem,
+)
+from exactropy.syntax.build import ZERO
+from exactropy.syntax.tree import Apply, Big, Integral, Node, Relation, Subscript
+
+
+def scalars_in(node: Node) -> Iterator[Node]:
+    """A bare `p` in a measure, an average or a sum with no index may be a distribution."""
+    match node:
+        case _ if stem(node):
+            yield node
+        case Relation((left, right), (sign,)) if stem(left) and _may_compare_laws(sign, right):
+            yield from (
+                name for name in scalars_in(right) if not looks_like_law(name) and sign != "~"
+            )
+        case Big(_, body, None) | Integral(body, None):
+            yield from (name for name in scalars_in(body) if not looks_like_law(name))
+        case Big(_, body):
+            yield from scalars_in(body)
+        case Apply():
+            yield from _arguments(node)
+        case _ if not isinstance(node, Subscript):
+            for child in node.children():
+                yield from scalars_in(child)
+
+
+def _may_compare_laws(sign: str, right: Node) -> bool:
+    """As `p > 0`, `p = q`, `m = (p + q)/2` and `X ~ p` may."""
+    laws = {name for name in bare_names(right) if looks_like_law(name)}
+    mixes = sign in ("=", ":=", "!=") and (len(laws) > 1 or right in laws)
+    return mixes or sign == "~" or (sign in (">", ">=") and right == ZERO)
+
+
+def _arguments(call: Apply) -> Iterator[Node]:
+    name, measure = spelled(call.head), notation.measure_name(call)
+    names = (found for argument in call.arguments for found in bare_names(argument))
+    is_size = name in ("size", "norm") or (name == "abs" and is_capital(call.arguments[0]))
+    if name in notation.BINARY_ENTROPIES:
+        yield from names
+    elif measure == "h":
+        yield from (found for found in names if not is_capital(found) or looks_like_law(found))
+    elif measure or is_size or notation.is_expectation(call):
+        return
+    elif name in notation.ELEMENTARY or not all(map(notation.is_outcome, call.arguments)):
+        yield from (found for argument in call.arguments for found in scalars_in(argument))
+    else:
+        yield from filter(looks_like_law, call.arguments)
