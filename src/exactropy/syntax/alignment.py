@@ -78,20 +78,24 @@ def _reason_lines(reason: Phrase, lang: Language, room: float) -> Iterator[str]:
 
 
 def displayed_blocks(derivation: Derivation, lang: Language) -> Iterator[Block]:
-    """The blocks, with each formula that is too wide for a paragraph set apart as a display."""
+    """The blocks, with each formula that is too large for a paragraph set apart as a display."""
     for block in derivation.blocks:
         if not isinstance(block, Phrase):
             yield block
             continue
         run: list[Node | str] = []
         for piece in block.pieces(lang):
-            if isinstance(piece, Node) and width(to_latex(piece)) > _WIDEST_INLINE:
+            if isinstance(piece, Node) and not _fits_in_a_line(to_latex(piece)):
                 yield from _paragraph(run)
                 yield Chain(piece)
                 run = []
             else:
                 run.append(piece)
         yield from _paragraph(run)
+
+
+def _fits_in_a_line(latex: str) -> bool:
+    return width(latex) <= _WIDEST_INLINE and r"\begin" not in latex
 
 
 def _paragraph(pieces: list[Node | str]) -> Iterator[Phrase]:

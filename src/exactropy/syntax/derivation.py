@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from string import Formatter
 from typing import Any, Literal
 
-from exactropy.syntax.tree import Node
+from exactropy.syntax.tree import Node, Relation
 
 Language = Literal["en", "zh"]
 
@@ -53,6 +53,11 @@ class Chain:
 
     start: Node
     steps: tuple[Step, ...] = ()
+
+    def relation(self) -> Node:
+        """The whole chain as one formula."""
+        trees, signs = (step.tree for step in self.steps), (step.sign for step in self.steps)
+        return Relation((self.start, *trees), tuple(signs)) if self.steps else self.start
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from exactropy.syntax.alignment import PAGE, displayed_blocks, rows
 from exactropy.syntax.breaking import broken
-from exactropy.syntax.derivation import Chain, Derivation, Language, Phrase, Table
+from exactropy.syntax.derivation import Block, Chain, Derivation, Language, Phrase, Table
 from exactropy.syntax.print_latex import escape, to_latex
 from exactropy.syntax.tokens import GREEK
 from exactropy.syntax.tree import Node
@@ -22,14 +23,29 @@ _LATIN = re.compile("[\0-\x7f¡£§©°±µ¶·¿À-ÏÑ-Ýß-ïñ-ýÿ–—‘
 
 def derivation_latex(derivation: Derivation, lang: Language = "en") -> str:
     parts: list[str] = []
-    for block in displayed_blocks(derivation, lang):
-        if isinstance(block, Phrase):
-            parts.append(_prose(block, lang))
-        elif isinstance(block, Chain):
-            parts.append(_environment("align*", " \\\\\n".join(rows(block, lang))))
+    for are_lines, run in groupby(displayed_blocks(derivation, lang), _is_one_line):
+        blocks = list(run)
+        if are_lines and blocks[1:]:  # apart, TeX would leave wide gaps between them
+            lines = (to_latex(block.relation()) for block in blocks if isinstance(block, Chain))
+            parts.append(_environment("gather*", " \\\\\n".join(lines)))
         else:
-            parts += _tables(block, lang)
+            parts += (part for block in blocks for part in _parts(block, lang))
     return "\n".join(parts)
+
+
+def _is_one_line(block: Block) -> bool:
+    if not isinstance(block, Chain) or any(step.reason for step in block.steps):
+        return False
+    return width(to_latex(block.relation())) < PAGE
+
+
+def _parts(block: Block, lang: Language) -> Iterator[str]:
+    if isinstance(block, Table):
+        yield from _tables(block, lang)
+    elif isinstance(block, Phrase):
+        yield _prose(block, lang)
+    else:
+        yield _environment("align*", " \\\\\n".join(rows(block, lang)))
 
 
 def _environment(name: str, body: str, argument: str = "") -> str:

@@ -21,11 +21,11 @@ _WIDTHS = _table(
     {
         0: r"\mathrm \mathbb \mathcal \hat \bar \tilde \vec \operatorname \displaystyle",
         0.2: r"\, \bigl \bigr",
-        0.3: r". ' ! | : i j l",
+        0.3: r". ' ! | i j l",
         0.4: r"( ) [ ] t",
         0.45: r", ; \left \right \biggl \biggr",
         0.51: r"0 1 2 3 4 5 6 7 8 9 / \{ \} \|",
-        0.85: r"\cdot \mid \binom",
+        0.85: r": \cdot \mid \binom",
         1.05: r"\sqrt \quad \infty m M W",
         1.25: r"+ - \times \ln \land \lor \int",
         1.4: r"= < > \le \ge \ne \approx \in \notin \sim \propto \perp \dots",
@@ -75,5 +75,5 @@ def _item(token: str, tokens: Iterator[str]) -> float:
     if token == r"\frac":
         return max(_item(next(tokens), tokens), _item(next(tokens), tokens)) + 0.45
     if token.endswith("}") and token not in _WIDTHS:
-        return text_width(re.sub(r"\\text\w+\{\}|\\", "", token[6:-1]))
+        return text_width(re.sub(r"\\text\w+\{\}|\\.", "#", token[6:-1]))
     return _WIDTHS.get(token, 0.85 if token[-1:].isupper() else 0.6 if token.isascii() else 1.0)
