@@ -36,7 +36,7 @@ from exactropy.proving.sums.counterexample import Counterexample, listing
 from exactropy.proving.sums.display import Display
 from exactropy.proving.sums.reading.statement import read_statement
 from exactropy.proving.sums.refutation import Refuter
-from exactropy.proving.sums.setting import Setting
+from exactropy.proving.sums.setting import Setting, excess
 from exactropy.proving.verdict import Verdict
 from exactropy.syntax.build import TWO
 from exactropy.syntax.derivation import Derivation, Phrase
@@ -156,6 +156,8 @@ def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
     settings = [Setting(read_statement(link, question.given, question.base))]
     if settings[0].is_contradictory:
         return Verdict("unknown", _CONTRADICTORY)
+    # A claim that is too large, or undefined, is turned away before any search.
+    settings[0].normal(excess(settings[0].statement.claim))
     if settings[0].statement.may_average:
         settings.append(Setting(read_statement(link, question.given, question.base, True)))
     obstacles = [

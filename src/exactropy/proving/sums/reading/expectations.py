@@ -27,6 +27,7 @@ from exactropy.proving.sums.reading.probabilities import (
     support,
 )
 from exactropy.proving.sums.terms import (
+    Entry,
     Index,
     Slot,
     Total,
@@ -101,7 +102,10 @@ def _average(reader: Reader, script: Node, body: Node, scope: Scope) -> Node:
     point, inner = support(reader, distribution, scope)
     dummies = {Name(index.name) for index in indices_of(point)}
     inner = replace(inner, names={n: t for n, t in inner.names.items() if n not in dummies})
-    term = multiply([reader.read(distribution, inner), reader.read(body, inner)])
+    value = reader.read(body, inner)
+    if not free_indices(value) and any(isinstance(part, Entry) for part in value.walk()):
+        raise Unreadable("it is not clear what is random in an expectation")
+    term = multiply([reader.read(distribution, inner), value])
     for slot, index in zip(point, indices_of(point), strict=True):
         for alias in _aliases(term, slot.variable, index):
             reader.alphabets.join(alias.alphabet, index.alphabet)

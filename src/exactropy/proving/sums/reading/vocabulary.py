@@ -166,13 +166,16 @@ class Vocabulary:
         return []
 
     def _is_number(self, name: Node, measure: Apply) -> bool:
-        """A capital is a random variable, except in the binary entropy and for the like of `P_e`."""
+        """A capital is a random variable, except in a binary entropy, and `P_e` and its like."""
         is_binary = spelled(measure.head) in notation.BINARY_ENTROPIES
         may_be = is_binary or looks_like_law(name) or not is_capital(name)
         return may_be and spelled(name) in self.scalars
 
     def _note_sampling(self, node: Node) -> None:
-        """The `x ~ p` below an expectation."""
+        """The `x ~ p` below an expectation, and the `x` in `E_p[f(x)]`."""
+        if isinstance(node, Apply) and notation.is_expectation(node):
+            names = [name for argument in node.arguments for name in _unapplied(argument)]
+            self.outcomes.update({*map(spelled, names)} & {"x", "y", "z"} - self.scalars)
         if isinstance(node, Relation) and node.signs == ("~",) and node not in self.trees:
             names, law = listed(node.operands[0]), node.operands[1]
             self.outcomes.update(spelled(name) for name in names if not is_capital(name))
