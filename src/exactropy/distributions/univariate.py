@@ -81,7 +81,7 @@ class Univariate(Law):
             raise InputError("the mean is infinite, so there is no variance")
         return self.expectation(lambda x: (x - self.mean) ** 2)
 
-    @property
+    @cached_property
     def size(self) -> int | None:
         """How many integers lie from the least outcome to the greatest, if that is a number."""
         span = (self.support[1] - self.support[0]).rational if self.is_discrete else None
@@ -92,7 +92,9 @@ class Univariate(Law):
             raise InputError(f"{self!r} does not have a known, finite number of outcomes")
         TABULATED.enforce(self.size)
         first = integer(self.support[0])
-        outcomes = range(first, first + self.size)
+        return self._table(range(first, first + self.size))
+
+    def _table(self, outcomes: range) -> Distribution:
         return Distribution.trusted([self.density(k) for k in outcomes], outcomes)
 
 

@@ -145,7 +145,7 @@ def power(base: Form, exponent: Form) -> Form:
         if known_sign(exponent) < 0:
             raise Indeterminate("division by zero")
         return ZERO if known_sign(exponent) else ONE
-    if sign < 0 and not is_whole:
+    if sign < 0 and not (is_whole or (exponent.is_free and exponent.to_sympy().is_integer)):
         raise Undefined("a negative number has no fractional power")
     return _nonzero_power(base, exponent)
 

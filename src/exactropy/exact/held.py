@@ -44,13 +44,15 @@ _HELD = {
 }
 globals().update(_HELD)  # where pickle looks for them
 
-MAY_BE_HELD = frozenset({"Pow", "HeldPower", "exp", *_HELD})
+MAY_BE_HELD = frozenset({"Pow", "HeldPower", "exp", "log", *_HELD})
 
 
 def build(function: str, operands: Sequence[Expr]) -> Expr:
     """SymPy's `function` of `operands`, held where evaluating it could take without end."""
     if function == "log1p":
         return sympy.log(1 + operands[0])
+    if function == "log" and operands[0].is_Add and operands[0].free_symbols:
+        return sympy.log(*operands, evaluate=False)  # SymPy would look long, and change nothing
     if function in ("Pow", "HeldPower") and operands[0] is sympy.E:
         return build("exp", operands[1:])
     if function in ("Pow", "HeldPower"):

@@ -122,7 +122,7 @@ def _log_of_factor(factor: Expr) -> Expr:
         return above - sympy.Add(*below)
     if factor.is_Add and not (split := _as_product(factor)).is_Add:
         return log_of(split)
-    return sympy.log(factor)
+    return build("log", [factor])
 
 
 def exponential(exponent: Expr) -> Expr:

@@ -27,25 +27,29 @@ _MOST_TABULATED = 256
 
 def tabulated(laws: Sequence[Law]) -> list[Distribution]:
     """Laws on a few integers as tables on the same outcomes; none if some law is not one."""
-    families = [law for law in laws if isinstance(law, Univariate)]
-    lists = [law for law in laws if isinstance(law, Distribution)]
-    is_small = all(0 < (law.size or 0) <= _MOST_TABULATED for law in families)
-    if len(families) + len(lists) < len(laws) or not is_small:
+    has_table = any(isinstance(law, Distribution) for law in laws)
+    if not all(isinstance(law, Distribution) or _is_small(law, has_table) for law in laws):
         return []
-    is_symbolic = any(part.density(part.low).is_symbolic for law in families for part in law.parts)
-    if is_symbolic and not lists and any((law.size or 0) > 2 for law in families):
-        return []
-    tables = [
-        law if isinstance(law, Distribution) else univariate([law])[0].tabulated() for law in laws
-    ]
-    is_by_position = (
-        lists and len(set(map(len, tables))) == 1 and not all(p.is_labelled for p in lists)
-    )
+    tables = [law.tabulated() if isinstance(law, Univariate) else law for law in laws]
+    return _on_common_outcomes([t for t in tables if isinstance(t, Distribution)], laws)
+
+
+def _is_small(law: Law, is_beside_table: bool) -> bool:
+    """Symbols, or long numbers, would make a table's closed forms far longer than a family's."""
+    if not isinstance(law, Univariate) or not 0 < (size := law.size or 0) <= _MOST_TABULATED:
+        return False
+    is_plain = (n.rational is not None and not n.form.has_long_numbers for n in law.numbers())
+    return is_beside_table or size <= 2 or all(is_plain)
+
+
+def _on_common_outcomes(tables: list[Distribution], laws: Sequence[Law]) -> list[Distribution]:
+    """A plain list of the same length matches by position, as it does beside any table."""
+    has_list = any(isinstance(law, Distribution) and not law.is_labelled for law in laws)
+    if len(tables) == 1 or (has_list and len(set(map(len, tables))) == 1):
+        return tables
     outcomes = {outcome for table in tables for outcome in table.outcomes}
     numbers = sorted(outcome for outcome in outcomes if isinstance(outcome, int))
-    if is_by_position or len(numbers) < len(outcomes) or len(laws) == 1:
-        return tables
-    return [on_outcomes(numbers, table) for table in tables]
+    return tables if len(numbers) < len(outcomes) else [on_outcomes(numbers, t) for t in tables]
 
 
 def expected_logs(under: Law, *logged: Law) -> Value:

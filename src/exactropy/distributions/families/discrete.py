@@ -18,10 +18,14 @@ from exactropy.distributions.families.statistics import (
     LogGammaLine,
     X,
 )
+from exactropy.distributions.finite import Distribution
 from exactropy.distributions.univariate import TABULATED
 from exactropy.errors import InputError
 from exactropy.exact.functions import binomial, exp, gamma, ln, loggamma, power
 from exactropy.exact.value import INFINITY, ONE, ZERO, Value, ValueLike
+from exactropy.limits import Limit
+
+TABLE_BITS = Limit("the number of bits in the table of a binomial distribution", 2 * 10**9)
 
 _CERTAIN = Combination(ZERO)
 
@@ -58,6 +62,9 @@ class DiscreteUniform(DiscreteFamily):
     def _density(self, x: Value) -> Value:
         return 1 / self.count
 
+    def _table(self, outcomes: range) -> Distribution:
+        return Distribution.from_weights([1] * len(outcomes), outcomes, len(outcomes))
+
 
 class Binomial(DiscreteFamily):
     def __init__(self, n: ValueLike, p: ValueLike) -> None:
@@ -80,6 +87,16 @@ class Binomial(DiscreteFamily):
         if x.is_symbolic or self.is_certain or (self.size or 0) > TABULATED.most:
             return super()._density(x)
         return binomial(self.n, x) * power(self.p, x) * power(1 - self.p, self.n - x)
+
+    def _table(self, outcomes: range) -> Distribution:
+        if self.p.rational is None or self.is_certain:
+            return super()._table(outcomes)
+        n, a, whole = len(outcomes) - 1, int(self.p.rational.p), int(self.p.rational.q)
+        TABLE_BITS.enforce(n * n * whole.bit_length())
+        weights = [(whole - a) ** n]
+        for k in range(n):
+            weights.append(weights[-1] * (n - k) * a // ((k + 1) * (whole - a)))
+        return Distribution.from_weights(weights, outcomes, whole**n)
 
 
 class Bernoulli(Binomial):

@@ -28,9 +28,12 @@ from exactropy.exact.forms import Enclosed
 from exactropy.exact.functions import floor
 from exactropy.exact.held import HeldPower
 from exactropy.exact.opaque import expression_of
+from exactropy.exact.parameters import Interval
 from exactropy.exact.signs import NEGATIVE, is_nonnegative, is_positive, signs
 from exactropy.exact.simplification import simplified, substituted, with_plain_exponentials
+from exactropy.exact.symbolic import enclose
 from exactropy.exact.value import INFINITY, ZERO, Value, total
+from exactropy.exact.zero_test import is_zero
 
 _MOST_TERMS_WRITTEN = 64
 
@@ -89,8 +92,12 @@ def _is_odd(formula: Expr, x: Expr, low: Expr, high: Expr) -> bool:
     """Whether the two halves cancel, which no enclosure could show."""
     if low.is_infinite != high.is_infinite:
         return False
-    mirrored = substituted(formula, {x: -x if low.is_infinite else low + high - x})
-    return bool(formula + mirrored == 0)
+    mirror = -x if low.is_infinite else low + high - x
+    t = Interval(low, high).point(sympy.Rational(7, 5))
+    with precision(64), suppress(Undecided):
+        if enclose(formula, {x: t}) + enclose(formula, {x: mirror.xreplace({x: t})}) != 0:
+            return False
+    return bool(is_zero(formula + substituted(formula, {x: mirror})))
 
 
 def series(formula: Expr, k: Expr, low: Expr, high: Expr) -> Value:

@@ -39,6 +39,8 @@ def piece(
     formulas: Sequence[Expr], x: Expr, low: Expr, high: Expr, *, integer: bool = False
 ) -> Piece:
     inside = variable_between(x.name, low, high, integer=integer)
+    if interval_of(x) == inside.interval and x.is_integer == inside.is_integer:
+        return Piece(list(map(decided, formulas)), x)
     return Piece([decided(substituted(formula, {x: inside})) for formula in formulas], inside)
 
 
