@@ -309,3 +309,12 @@ def test_a_multiplier_that_symmetry_makes_zero_is_exactly_zero():
     moments = ["x in 0..40", "E[x] = 20", "E[x^2] = 420"]
     assert ex.maxent(*moments, "E[x^3] = 9200").multipliers[2].digits(5) == "0"
     assert ex.maxent(*moments, "E[x^3] = 9200 + 1e-45").multipliers[2] > 0
+
+
+def test_named_targets_pick_their_columns(tmp_path):
+    path = tmp_path / "menu.csv"
+    path.write_text("dish,calories,price\nrice,200,1\nfish,500,2\n")
+    for targets in ({"price": 1.25}, "{price: 5/4}"):
+        assert ex.maxent(features=path, targets=targets).distribution["fish"] == 0.25
+    with pytest.raises(ex.InputError, match="no column of the features is headed price"):
+        ex.maxent(features=[1, 2], targets={"price": 1.25})

@@ -31,6 +31,8 @@ def saved(tmp_path):
         "sun,rain,雪\n0.5,0.375,0.125\n",
         ",p,outcome\n,0.5,sun\n,0.375,rain\n,0.125,雪\n",
         "天气，概率\nsun，0.5\nrain，0.375\n雪，0.125\n",
+        ",outcome,p\n0,sun,0.5\n1,rain,0.375\n2,雪,0.125\n",
+        "```\n| outcome | p |\n| --- | --: |\n| sun | 1/2 |\n| rain | 3/8 |\n| 雪 | 1/8 |\n```\n",
         "outcome,p,remark\nsun,0.5,usual\nrain,0.375,\n雪,0.125,rare\n",
     ],
 )
@@ -54,6 +56,10 @@ def test_lists_need_no_labels(saved, text):
         ",0,1,2\n0,0.25,0.125,0.125\n1,0,0.125,0.375\n",
         "X\\Y;0;1;2;sum\n0;0,25;0,125;0,125;0,5\n1;0;0,125;0,375;0,5\nsum;0,25;0,25;0,5;1\n",
         "X,Y=0,Y=1,Y=2\nX=0,1/4,1/8,1/8\nX=1,0,1/8,3/8\n",
+        "2.5e-01 1.25e-01 1.25e-01\n0 1.25e-01 3.75e-01\n",
+        "Y\\X,0,1\n0,1/4,0\n1,1/8,1/8\n2,1/8,3/8\n",
+        ",X=0,X=1\n0,1/4,0\n1,1/8,1/8\n2,1/8,3/8\n",
+        ",y,x,p\n0,0,0,1/4\n1,1,0,1/8\n2,2,0,1/8\n3,1,1,1/8\n4,2,1,3/8\n",
         "Y,X,p\n0,0,1/4\n1,0,1/8\n2,0,1/8\n1,1,1/8\n2,1,3/8\n",
     ],
 )
@@ -116,6 +122,12 @@ def test_json_and_npy_are_read_exactly(saved, tmp_path):
         ("a.csv", "a,1\nb,__import__('os')\n", "not a number"),
         ("a.csv", "下雨,1".encode("gbk"), "not UTF-8"),
         ("a.csv", "", "no rows"),
+        ("a.csv", "p,q\n0.1,0.5\n0.9,0.5\n", "a table, not one list"),
+        ("a.csv", "before,after\n30,12\n10,28\n", "a table, not one list"),
+        ("a.csv", "a,b\n,12\n1,28\n2,5\n", "missing on line 2"),
+        ("a.csv", "NaN,1,2\n3,4,5\n6,7,8\n", "'NaN' on line 1"),
+        ("a.csv", "n\n1,250\n3,750\n", "commas divide it in two"),
+        ("a.csv", "100 200\n300 400\n", "columns or thousands"),
         ("a.json", '{"a": 1, "a": 2}', "appears twice"),
         ("a.json", "[1, null]", "null is not a number"),
         ("a.json", "[1, 2,]", "line 1 is not JSON"),
@@ -131,3 +143,43 @@ def test_a_faulty_or_ambiguous_file_is_refused_with_the_cause(saved, name, conte
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ex.InputError, match=r"absent\.csv cannot be read"):
         ex.evaluate("H(p)", f"p=@{tmp_path}/absent.csv")
+
+
+def test_a_heading_that_is_an_outcome_does_not_pick_a_column(saved):
+    channel = saved(",u,v,w\na,1,0,0\nb,0,1/2,1/2\n")
+    assert ex.evaluate("capacity(W)", f"W=@{channel}") == 1
+    chain = saved(",A,B\nA,1/2,1/2\nB,1/2,1/2\n")
+    assert ex.evaluate("entropy_rate(A)", f"A=@{chain}") == 1
+    assert ex.read_joint(saved("X,y,n\na,1,3\nb,2,2\n"), "A,B", counts=True)["a", "n"] == 0.375
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "rain,hours\nrain,1\ncafe\u0301,2\ncaf\xe9,2\nrain,2\n"),
+        ("a.csv", ",HOURS,RAIN\n0,1,rain\n1,2,café\n2,2,café\n3,2,rain\n"),
+        ("a.json", '{"hours": [1, 2, 2, 2], "rain": ["rain", "café", "café", "rain"]}'),
+    ],
+)
+def test_samples_read_the_same_however_they_were_saved(saved, name, text):
+    found = ex.read_samples(saved(text, name), "rain,hours")
+    assert (found["café", 2], found["rain", 1]) == (0.5, 0.25)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x,y\n1,a\nNA,b\n2,a\n", "missing on line 3"),
+        ("x,y\n1,a\nabout 3,b\n2,a\n", "has numbers, but also 'about 3'"),
+        ("x;y\n1,250;a\n3;b\n", "decimal mark or a thousands separator"),
+        ("x,y\n1,a\n2,a\n", "only one value"),
+    ],
+)
+def test_faulty_samples_are_not_fitted(saved, text, cause):
+    with pytest.raises(ex.InputError, match=cause):
+        ex.conditional_maxent(saved(text))
+
+
+def test_samples_are_not_bound_by_position_against_their_headings(saved):
+    with pytest.raises(ex.InputError, match="no column X"):
+        ex.evaluate("H(X|Y)", f"X,Y=samples(@{saved('Y,Z' + chr(10) + '0,1')})")

@@ -68,3 +68,36 @@ def test_the_command_writes_the_format_that_the_name_asks_for(arguments, suffix,
     target = tmp_path / f"figure.{suffix}"
     assert run(["plot", *arguments, "-o", str(target)]) == 0
     assert target.read_bytes().startswith(start)
+
+
+def test_a_curve_is_not_joined_across_a_pole():
+    (line,) = ex.plot_curve("1/x", "x in [-1,1.01]").figure.axes[0].lines
+    heights = line.get_ydata()
+    assert not any(heights[:-1] * heights[1:] < 0)
+
+
+def test_several_marks_are_listed_rather_than_piled_up():
+    figure = ex.plot_curve("Hb(p)", "p in [0,1]", marks=["1/2", "3/5"]).figure
+    assert (len(figure.legends[0].get_texts()), len(figure.axes[0].texts)) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("over", "marks", "cause"),
+    [
+        ("p in [0,1]", [5], "outside the range"),
+        ("p in [0,1]", [0], "infinite"),
+        ("p in [1, 1 + 1e-30]", [], "cannot tell"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused(over, marks, cause):
+    with pytest.raises(ex.InputError, match=cause):
+        ex.plot_curve("log(p)", over, marks=marks)
+
+
+def test_chinese_never_shares_a_line_with_mathematics():
+    from matplotlib.text import Text
+
+    simplex = ex.plot_simplex(ex.maxent("w in {晴, 雨, 雾}", prior="(1e-400, 1/2, 1/2 - 1e-400)"))
+    for plot in (simplex, ex.plot_rate_distortion([0.5, 0.5], lang="zh")):
+        lines = [line for t in plot.figure.findobj(Text) for line in t.get_text().splitlines()]
+        assert all(line.isascii() for line in lines if "$" in line)

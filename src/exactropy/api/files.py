@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from exactropy.distributions.files.readers import Labels, matrix_in, numbers_in, reading, samples_in
+from exactropy.distributions.files.table import columns_named, no_column
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint, Names, is_nested, names_of
 from exactropy.distributions.masses import entries_of
@@ -71,10 +72,9 @@ def read_samples(file: File, columns: Names | None = None) -> Distribution:
     names = names_of(columns or ())
     with reading(Path(file)):
         samples, header = samples_in(Path(file), names)
-        if names and header and list(names) != header:
-            missing = next(name for name in names if name not in header)
-            raise InputError(f"it has no column {missing}", hint=f"It has {', '.join(header)}.")
-        return _empirical(samples, header)
+        if names and header and not columns_named(header, names):
+            raise no_column(header, names)
+        return _empirical(samples, header or names or None)
 
 
 def _empirical(

@@ -24,6 +24,7 @@ from exactropy.evaluation.maxent import (
 )
 from exactropy.evaluation.moments import has_mean
 from exactropy.evaluation.supports import is_finite, split_domains
+from exactropy.evaluation.things import Array
 from exactropy.optimize.finite.problem import Problem
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Items, Name, Node, Range, Relation
@@ -51,7 +52,7 @@ def maxent(
     "P(x > 4) <= 1/2". Several ranges make a product space, the last varying fastest. `let` defines
     names for them, as in `evaluate`. Instead of statements, `features` (a table, or its file) may
     give a row of numbers for each outcome. Their means are to meet the `targets`, with `signs`
-    other than "=" if wanted.
+    other than "=" if wanted. A dict of targets picks columns by their headings.
 
     On finitely many outcomes the result is a `MaximumEntropy`. Its `status` tells if it has one.
     """
@@ -89,6 +90,7 @@ def _from_table(
         outcomes = features.labels
     if isinstance(targets, str):
         targets = _named(targets, evaluator).bindings[_DATA]
+    targets = targets.plain() if isinstance(targets, Array) else targets
     return tabulated_problem(features, targets, signs, outcomes, _prior(prior, evaluator))
 
 

@@ -24,7 +24,7 @@ from exactropy.distributions.joint import Names, names_of
 from exactropy.errors import InputError, LimitExceeded, Undecided, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.exact.base import Base
-from exactropy.exact.functions import integer
+from exactropy.exact.functions import integer, ln
 from exactropy.exact.value import Value, ValueLike
 from exactropy.measures import shannon
 from exactropy.render.figures import charts, diagram, simplex
@@ -64,6 +64,8 @@ def plot_bars(distributions: Mapping[str, Any], *, lang: Language = "en") -> Plo
         typeset(Name(n)) if len(n) == 1 else literal(n): as_distribution(p)
         for n, p in distributions.items()
     }
+    if any(mass.is_symbolic for law in laws.values() for mass in law):
+        raise InputError("a bar's height must be a number", hint="Give each parameter a value.")
     common, *others = laws.values()
     for other in others:
         common, _ = aligned(common, other)
@@ -83,37 +85,47 @@ def plot_curve(
 ) -> Plot:
     """Formulas over a range such as "q in (0,1)". `marks` are points to label on the first."""
     evaluator = scope(*given, names, base=base)
-    variable, points = _range(evaluator, parse(over))
+    variable, points, is_discrete = _range(evaluator, parse(over))
     middle = evaluator.binding({variable: points[len(points) // 2]})
-    trees = [
-        middle.resolved(parse(f)) for f in ([formulas] if isinstance(formulas, str) else formulas)
-    ]
+    texts = [formulas] if isinstance(formulas, str) else formulas
+    trees = [middle.resolved(parse(text)) for text in texts]
+    if not trees:
+        raise InputError("there is no formula to draw")
     lines = {typeset(node): _heights(evaluator, node, variable, points) for node in trees}
-    places = [evaluator.read(parse(x)) if isinstance(x, str) else Value(x) for x in marks]
-    marked = [
-        _mark(variable, x, trees[0], evaluator.binding({variable: x}).value(trees[0]))
-        for x in places
-    ]
-    axis = next(iter(lines)) if len(lines) == 1 else ""
-    return charts.curves([float(x) for x in points], lines, (typeset(variable), axis), marked)
+    if not is_discrete:
+        lines = {label: charts.broken_at_poles(ys) for label, ys in lines.items()}
+    marked = []
+    for x in (evaluator.read(parse(x)) if isinstance(x, str) else Value(x) for x in marks):
+        if not points[0] <= x <= points[-1]:
+            raise InputError(f"the mark {x} is outside the range")
+        marked.append(
+            _mark(variable, x, trees[0], evaluator.binding({variable: x}).value(trees[0]))
+        )
+    axes = typeset(variable), next(iter(lines)) if len(lines) == 1 else ""
+    return charts.curves(list(map(float, points)), lines, axes, marked, is_discrete=is_discrete)
 
 
-def _range(evaluator: Evaluator, statement: Node) -> tuple[Node, list[Value]]:
+def _range(evaluator: Evaluator, statement: Node) -> tuple[Node, list[Value], bool]:
+    """The variable, its points, and whether they are integers."""
     match evaluator.resolved(statement):
         case tree.Relation((variable, tree.Range(first, last)), ("in",)):
             low, high = (
                 integer(evaluator.value(end), "the end of a range") for end in (first, last)
             )
-            points = [Value(n) for n in range(low, high + 1, max(1, (high - low) // _POINTS))]
+            step, is_discrete = max(1, (high - low) // _POINTS), True
+            points = list(map(Value, [*range(low, high, step), high]))
         case tree.Relation(
             (variable, tree.Items((first, last), "()" | "[]" | "[)" | "(]")), ("in",)
         ):
-            points = _evenly(evaluator.value(first), evaluator.value(last))
+            points, is_discrete = _evenly(evaluator.value(first), evaluator.value(last)), False
         case _:
             raise InputError("this is not a range", statement.span, "Write one like q in (0,1).")
     if len(points) < 2:
         raise InputError("the range must be finite, and run from low to high", statement.span)
-    return variable, points
+    if not 0 < float(points[-1]) - float(points[-2]) < math.inf or math.isinf(float(points[0])):
+        hint = "Shift or scale the variable."
+        raise InputError("floats cannot tell this range's points apart", statement.span, hint)
+    return variable, points, is_discrete
 
 
 def _evenly(low: Value, high: Value, count: int = _POINTS) -> list[Value]:
@@ -141,6 +153,8 @@ def _heights(
 
 
 def _mark(variable: Node, x: Value, formula: Node, y: Value) -> charts.Mark:
+    if not math.isfinite(float(y)):
+        raise InputError(f"the formula is infinite, or too large to draw, at the mark {x}")
     label = f"{typeset(relate(variable, '=', shown(x)))}\n{equation(formula, y)}"
     return charts.Mark(float(x), float(y), label)
 
@@ -164,13 +178,16 @@ def plot_rate_distortion(
 ) -> Plot:
     """R(D) of a finite source, for a matrix with a row for each letter, or else for Hamming's."""
     least, most = distortion_range(p, distortion)
+    if least == most:
+        raise InputError("the rate is 0 even at the least distortion, so there is no curve")
     if not (levels := _evenly(least, most, _RATE_POINTS)):
         raise InputError("the rate does not fall to 0 over a finite range of distortions")
     rates = [rate_distortion(p, level, distortion=distortion, base=base) for level in levels]
+    d, r = ("$D$", "$R(D)$") if lang == "en" else ("D", "R(D)")  # no Chinese beside mathematics
     return charts.curves(
         [float(level) for level in levels],
         {"": [float(rate) for rate in rates]},
-        (f"{_words('distortion', lang)} $D$", f"$R(D)$, {_words('rate', lang, Base(base))}"),
+        (f"{_words('distortion', lang)} {d}", f"{r}, {_words('rate', lang, Base(base))}"),
     )
 
 
@@ -185,7 +202,7 @@ def plot_simplex(solution: MaximumEntropy, *, lang: Language = "en") -> Plot:
         solution.constraints, zip(*solution.features, strict=True), solution.targets, strict=True
     )
     lines = [
-        simplex.Line(typeset(parse(text)), [float(f - target) for f in feature])
+        simplex.Line(typeset(parse(text)), _relative([f - target for f in feature]))
         for text, feature, target in columns
     ]
     contours = "entropy" if prior is None else "minus KL divergence from the prior"
@@ -197,11 +214,18 @@ def plot_simplex(solution: MaximumEntropy, *, lang: Language = "en") -> Plot:
             solution_label="\n".join(
                 equation(call("p", outcome_tree(outcome)), mass, 3) for outcome, mass in law.items()
             ),
-            reference=[1.0] * 3 if prior is None else [float(mass) for mass in prior],
+            log_weights=[0.0] * 3 if prior is None else [float(ln(mass)) for mass in prior],
             nats=float(solution.base.nats),
             contour_label=_words(contours, lang, solution.base),
         )
     )
+
+
+def _relative(values: list[Value]) -> list[float]:
+    """Divided by the largest, so that no scale is beyond floats."""
+    if not all(value.is_finite for value in values):
+        raise InputError("a constraint with an infinite feature is not a line")
+    return [float(value / (max(map(abs, values)) or 1)) for value in values]
 
 
 def plot_information_diagram(

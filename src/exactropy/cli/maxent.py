@@ -24,7 +24,8 @@ _STATUSES = {"solved": Status.ANSWERED, "unknown": Status.UNDECIDED}
 )
 @click.option("--prior", metavar='"(...)"', help="Minimise the KL divergence from this instead.")
 @click.option("--features", metavar="FILE", help="A table of features, a row for each outcome.")
-@click.option("--targets", metavar='"(...)"', help="The mean wanted for each of its columns.")
+@click.option("--targets", metavar='"(...)"', help="Its columns' means, in order or by heading.")
+@click.option("--signs", metavar='"=,<="', help="How each mean is to compare with its target.")
 @click.option("--samples", metavar="FILE", help="Fit p(y|x) to these; the arguments are features.")
 @click.option("--predict", metavar="COLUMN", help="The samples' column y.  [default: the last]")
 @options.let_option
@@ -38,6 +39,7 @@ def command(
     prior: str | None,
     features: str | None,
     targets: str | None,
+    signs: str | None,
     samples: str | None,
     predict: str | None,
     let: tuple[str, ...],
@@ -62,8 +64,11 @@ def command(
 
     checked_digits(layout["digits"])
     table: dict[str, Any] = {"features": features, "targets": targets}
-    if (over or prior or features or targets) if samples else predict:
-        raise InputError("--samples takes only features and --predict, and --predict needs it")
+    table["signs"] = signs.replace(",", " ").split() if signs else None
+    if samples and (over or prior or any(table.values())):
+        raise InputError("--samples takes only features and --predict")
+    if predict and not samples:
+        raise InputError("--predict needs --samples")
     answer: Any
     with progress_display():
         if samples:

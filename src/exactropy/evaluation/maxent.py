@@ -88,7 +88,11 @@ def tabulated_problem(
     prior: Prior,
 ) -> Problem:
     """`features` has a row for each outcome, and a column for each target."""
-    columns, keys = feature_columns(features)
+    columns, keys = _feature_columns(features)
+    headings = getattr(features, "columns", None)
+    headings = None if headings is None else list(map(label_of, headings))
+    if hasattr(targets, "items"):
+        columns = [columns[_place(name, headings or [])] for name, _ in targets.items()]
     size = len(columns[0].numerators)
     names = list(map(label_of, outcomes)) if outcomes is not None else keys or range(size)
     if len(names) != size or len(set(names)) < size:
@@ -97,7 +101,9 @@ def tabulated_problem(
     signs = ["="] * len(means) if signs is None else _listed(signs)
     if not len(columns) == len(means) == len(signs):
         counts = f"{len(columns)} features, {len(means)} targets and {len(signs)} signs"
-        raise InputError(f"there are {counts}", hint="Give one row of features for each outcome.")
+        hint = "Give one row of features for each outcome, and one target for each column"
+        listed = f": {', '.join(map(str, headings))}" if headings else ""
+        raise InputError(f"there are {counts}", hint=f"{hint}{listed}.")
     constraints = tuple(map(_tabulated, range(len(columns)), columns, signs, means))
     listed = Items(
         tuple(Dots() if i is None else outcome_tree(names[i]) for i in ends(range(size))), "{}"
@@ -105,6 +111,13 @@ def tabulated_problem(
     domain = Range(*map(rational_tree, (0, size - 1))) if isinstance(names, range) else listed
     law = prior(Support({_X: names})) if prior else None
     return Problem((_X,), (relate(_X, "in", domain),), names, constraints, law, is_tabulated=True)
+
+
+def _place(name: Hashable, headings: list[Hashable]) -> int:
+    if name not in headings:
+        hint = f"They are {', '.join(map(str, headings))}." if headings else "List the targets."
+        raise InputError(f"no column of the features is headed {name}", hint=hint)
+    return headings.index(name)
 
 
 def _tabulated(j: int, feature: Feature, sign: str, target: Value) -> Constraint:
@@ -121,7 +134,7 @@ def _listed(data: Any) -> list[Any]:
     )
 
 
-def feature_columns(table: Any) -> tuple[list[Feature], Sequence[Hashable] | None]:
+def _feature_columns(table: Any) -> tuple[list[Feature], Sequence[Hashable] | None]:
     """The columns of a table of numbers, and the keys of its rows if it has any."""
     if hasattr(table, "to_numpy"):
         table = table.to_numpy()
@@ -158,6 +171,8 @@ def _feature(column: Any, j: int) -> Feature:
 
         if np.isfinite(floats := np.asarray(column)).all():
             return Feature(*shortest_decimals(floats))
+    if kinds == {Value} and None not in (numbers := [entry.rational for entry in column]):
+        return Feature(numbers)
     entries = column.tolist() if kinds == {"bool"} else column
     try:
         return Feature([_entry(Value(entry)) for entry in entries])

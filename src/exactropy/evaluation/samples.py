@@ -84,6 +84,8 @@ def read_sample(
     rows = list(zip(*(columns[name] for name in names), strict=True))
     seen = Counter(tuple(map(label, row)) for row in rows)
     contexts, classes = _distinct(row[:-1] for row in rows), _distinct(row[-1:] for row in rows)
+    if len(classes) < 2:
+        raise InputError(f"{predicted} has only one value", hint="Name another column to predict.")
     rules = _logistic(variables, contexts, classes) if rules is None else rules
     enforce_size(len(contexts) * len(classes), len(rules))
     classifier = Classifier(variables, [y for (y,) in classes.values()], rules, evaluator)
@@ -112,7 +114,10 @@ def _logistic(
     *inputs, predicted = variables
     factors: list[list[Node]] = [[]]
     for variable, column in zip(inputs, zip(*contexts.values(), strict=True), strict=True):
-        if any(isinstance(entry, str) for entry in column):
+        if words := [entry for entry in column if isinstance(entry, str)]:
+            if len(words) < len(column):
+                cause = f"the column {to_text(variable)} has numbers, but also {words[0]!r}"
+                raise InputError(cause, hint="Correct it, or give the features yourself.")
             levels = list(_distinct((entry,) for entry in column).values())
             factors += [[relate(variable, "=", entry_tree(level))] for (level,) in levels[1:]]
         else:

@@ -6,7 +6,9 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -18,6 +20,11 @@ from exactropy.errors import InputError
 FILE_SIZE = limits.Limit("the size of a data file in bytes", 500_000_000)
 
 _DECIMAL_COMMA = re.compile(r"[01],[0-9]+(?:[eE]-?[0-9]{1,3})?|[0-9]+,[0-9]+ ?%")
+_SPACED_NUMBERS = re.compile(r"[-+.0-9][-+./0-9eE]*%?(?: +[-+.0-9][-+./0-9eE]*%?)+")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3})+(?:\.[0-9]+)?")
+# Markdown's code fences, and the rule below a header.
+_RULE = re.compile(r"```\w*|[:+]?[-=]{3}[-:|+= ]*")
+_INVISIBLE = re.compile("[\u200b\ufeff\x1a]")
 
 
 class Row(NamedTuple):
@@ -25,6 +32,18 @@ class Row(NamedTuple):
     cells: list[str]
     #: Whether an empty row stands between this one and the one before.
     follows_gap: bool = False
+
+    @property
+    def place(self) -> str:
+        return f"on line {self.line}"
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    def keeping(self, columns: Iterable[int]) -> Row:
+        cells = [self.cells[i] if i < len(self.cells) else "" for i in columns]
+        return Row(self.line, cells, self.follows_gap)
 
 
 class Sheet(NamedTuple):
@@ -47,7 +66,7 @@ def text_of(path: Path) -> str:
     text = path.read_text("utf-8-sig")
     if "\0" in text:
         raise UnicodeError
-    return text
+    return unicodedata.normalize("NFC", text)
 
 
 def _array(path: Path) -> Any:
@@ -81,24 +100,38 @@ def _json(text: str) -> Any:
 
 
 def _delimited(text: str) -> Sheet:
+    text = _INVISIBLE.sub("", text)
     if declared := re.match(r'"?sep=(.)"?\n', text):
         return _split("\n" + text[declared.end() :], declared[1])
-    sheets = [_split(text, mark) for mark in "\t;|，," if mark in text] or [_split(text, ",")]
-    sheet = next((sheet for sheet in sheets if _is_divided(sheet)), sheets[-1])
-    return _split(text, ";") if sheet.delimiter == "," and _is_one_column(sheet) else sheet
+    sheets = (_split(text, mark) for mark in "\t;|，" if mark in text)
+    if sheet := next(filter(_is_divided, sheets), None):
+        return sheet
+    if _is_spaced(text):
+        return _split(text, " ")
+    sheet = _split(text, ",")
+    return _split(text, ";") if _is_one_column(sheet) else sheet
 
 
 def _is_divided(sheet: Sheet) -> bool:
     """Whether the delimiter divides most rows, and not just a title or a label."""
-    divided = sum(sum(map(bool, row.cells)) > 1 for row in sheet.rows)
-    return 2 * divided > len(sheet.rows) or (
-        divided > 1 and sum(map(bool, sheet.rows[-1].cells)) > 1
-    )
+    divided = sum(row.filled > 1 for row in sheet.rows)
+    return 2 * divided > len(sheet.rows) or (divided > 1 and sheet.rows[-1].filled > 1)
+
+
+def _is_spaced(text: str) -> bool:
+    """Whether the lines of numbers have several each with only spaces between, as NumPy saves."""
+    lines = [line.strip() for line in text.splitlines() if re.match(r" *[-+.]?[0-9]", line)]
+    if not (lines and all(map(_SPACED_NUMBERS.fullmatch, lines))):
+        return False
+    if all(map(_THOUSANDS.fullmatch, lines)):
+        hint = "Put commas between columns, and nothing between thousands."
+        raise InputError(f"the spaces in {lines[0]!r} may part columns or thousands", hint=hint)
+    return True
 
 
 def _is_one_column(sheet: Sheet) -> bool:
     """Whether the commas are decimal ones: `0,25` on each line, and the lines sum to 1."""
-    lines = [",".join(row.cells) for row in sheet.rows if len(row.cells) > 1 and row.cells[1]]
+    lines = [",".join(row.cells) for row in sheet.rows if row.filled > 1]
     if not all(map(_DECIMAL_COMMA.fullmatch, lines)):
         return False
     whole = sum(Fraction(line.replace(",", ".").rstrip(" %")) for line in lines if len(line) < 40)
@@ -111,19 +144,20 @@ def _split(text: str, delimiter: str) -> Sheet:
     follows_gap = False
     try:
         for record in reader:
-            cells = [cell.strip().strip("\u200b\ufeff\x1a") for cell in record]
-            if any(cells):
+            cells = list(map(str.strip, record))
+            if (content := "".join(cells)) and not _RULE.fullmatch(content):
                 rows.append(Row(reader.line_num, cells, follows_gap))
-            follows_gap = not any(cells)
+            follows_gap = not content
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} cannot be read: {error}") from None
     return Sheet(without_empty_columns(rows), delimiter)
 
 
 def without_empty_columns(rows: list[Row]) -> list[Row]:
+    """Short rows are padded to the length of the others."""
+    is_even = len({len(row.cells) for row in rows}) == 1
+    if is_even and all(rows[-1].cells):
+        return rows
     used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
     limits.OUTCOMES.enforce(len(used) * len(rows) // 4)
-    return [
-        row._replace(cells=[row.cells[i] if i < len(row.cells) else "" for i in used])
-        for row in rows
-    ]
+    return [row.keeping(used) for row in rows]

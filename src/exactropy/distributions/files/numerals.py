@@ -5,96 +5,112 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable
 
+from flint import fmpq
+
 from exactropy.distributions.masses import label_of
 from exactropy.errors import InputError
+from exactropy.exact.caching import cached_property
 from exactropy.exact.conversion import plain_fraction
+from exactropy.exact.forms import Rational
 from exactropy.exact.value import Value
 
-_PLAIN = str.maketrans("０１２３４５６７８９．，／％－＋−⁄’", "0123456789.,/%-+-/'")
+_ASCII = str.maketrans("０１２３４５６７８９．，／％－＋−⁄’", "0123456789.,/%-+-/'")
+_SHAPE = str.maketrans("23456789", "1" * 8)
 _NUMERAL = re.compile(
-    r"[-+]?(?:[0-9][0-9.,'\s]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+|\s*/\s*[0-9]+)?\s*%?"
+    r"(?P<sign>[-+]?)(?P<digits>[0-9](?:[0-9.,'\s]*[0-9.,])?|[.,][0-9]+)"
+    r"(?P<rest>(?:\s*[eE][-+]?[0-9]+|\s*/\s*[0-9]+)?\s*%?)"
 )
-_INFINITY = re.compile(r"[-+]?(?:inf(?:inity)?|oo|∞)", re.IGNORECASE)
-_OTHER = {".": ",", ",": "."}
+_INFINITY = re.compile(r"[-+−]?(?:inf(?:inity)?|oo|∞)", re.IGNORECASE)
+# Most cells: a short decimal whose point cannot be a thousands separator.
+_PLAIN_DECIMAL = re.compile(r"(?!-?[1-9][0-9]{0,2}\.[0-9]{3}$)(-?[0-9]{1,40})(?:\.([0-9]{1,40}))?")
+# For each decimal mark: the whole part, in groups of three or not, and the fractional part.
+_PARTS = {
+    mark: re.compile(rf"([1-9][0-9]{{0,2}}(?:[{other}'\s][0-9]{{3}})+|[0-9]*)(?:[{mark}]([0-9]*))?")
+    for mark, other in (".,", ",.")
+}
+_MISSING = re.compile(r"n/?a|nan|null|none|[-–—?]|#.*[!?A]", re.IGNORECASE)
+_DATE = re.compile(r"[0-9]+[-/.][A-Za-z0-9]+(?:[-/.][0-9]+)?|[A-Za-z]{3}-[0-9]+|.*月.*")
+_SPOILT = re.compile(r"[0-9]+[-/][A-Za-z]{3}|[0-9.,]+.?|.*[0-9][.,][0-9].*")
 
 
 def is_numeral(cell: str) -> bool:
-    text = cell.translate(_PLAIN)
-    return bool(_NUMERAL.fullmatch(text) or _INFINITY.fullmatch(text))
+    return bool(_NUMERAL.fullmatch(_in_ascii(cell)) or _INFINITY.fullmatch(cell))
+
+
+def is_missing_mark(cell: str) -> bool:
+    """As NA, NaN and #DIV/0! are."""
+    return bool(_MISSING.fullmatch(cell))
+
+
+def is_spoilt_number(cell: str) -> bool:
+    """Whether a cell that is not a number was probably meant as one, and so is no heading."""
+    return not is_numeral(cell) and (is_missing_mark(cell) or bool(_SPOILT.fullmatch(cell)))
+
+
+def not_a_number(cell: str, place: str) -> InputError:
+    if not cell:
+        return InputError(f"a number is missing {place}", hint="Write 0 if that is what is meant.")
+    hint = "Write a decimal, a fraction or a percentage."
+    if _DATE.fullmatch(cell):
+        hint = "A spreadsheet may have turned a fraction into a date; format the column as text."
+    return InputError(f"{cell!r} {place} is not a number", hint=hint)
 
 
 class Numerals:
     """Reads the numbers of one file, whose cells together show which mark is the decimal one."""
 
-    def __init__(self, cells: Iterable[str], delimiter: str = ",") -> None:
-        self.delimiter = delimiter
-        self.marks: set[str] = set()
-        for cell in cells:
-            if "." in cell or "," in cell or not cell.isascii():
-                marks = _readings(cell)
-                self.marks |= marks.keys() if len(marks) == 1 else set()
+    def __init__(self, cells: Iterable[str] = (), delimiter: str = ",") -> None:
+        self._cells, self._delimiter = list(cells), delimiter
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        """The decimal marks of the cells that can be read in only one way."""
+        # One cell of each shape is enough; a leading 0 matters, since no group starts with one.
+        shapes = set("\n".join(self._cells).translate(_SHAPE).split("\n"))
+        return {mark for found in map(_readings, shapes) if len(found) == 1 for mark in found}
 
     def value(self, cell: str, place: str) -> Value:
-        if cell.isascii() and cell.isdigit():
-            return Value(cell)
-        if _INFINITY.fullmatch(cell.translate(_PLAIN)):
+        if plain := _PLAIN_DECIMAL.fullmatch(cell):
+            whole, fraction = plain.groups("")
+            return Value(Rational(fmpq(int(whole + fraction), 10 ** len(fraction))))
+        if _INFINITY.fullmatch(cell):
             return Value(float("-inf" if cell[0] in "-−" else "inf"))
-        readings = _readings(cell)
-        if not readings:
-            raise InputError(*_complaint(cell, place))
-        if len(set(readings.values())) > 1:
-            readings = {mark: readings[mark] for mark in self._settled(cell, place)}
-        text = next(iter(readings.values()))
-        form = plain_fraction(text.rstrip("%"))
-        if form is None:
-            raise InputError(*_complaint(cell, place))
+        text = self._reading(cell, place)
+        if (form := plain_fraction(text.rstrip("%"))) is None:
+            raise not_a_number(cell, place)
         return Value(form) / 100 if text.endswith("%") else Value(form)
 
-    def _settled(self, cell: str, place: str) -> set[str]:
-        if len(self.marks) == 1:
-            return self.marks
-        if self.delimiter != ";" and "," not in cell and not self.marks:
-            return {"."}
+    def label(self, cell: str, place: str = "in it") -> Hashable:
+        """An outcome: a number where the cell is plainly one, else its text. `007` is text."""
+        is_code = re.match("0[0-9]", cell) or cell.endswith("%")
+        form = None if is_code else plain_fraction(self._reading(cell, place))
+        return label_of(Value(form)) if form else cell
+
+    def _reading(self, cell: str, place: str) -> str:
+        """The cell with a decimal point and no separators; empty if it is no number."""
+        readings = _readings(cell)
+        if len(set(readings.values())) < 2:
+            return next(iter(readings.values()), "")
+        if len(self._marks) == 1:
+            return readings[next(iter(self._marks))]
+        if not self._marks and self._delimiter != ";" and "," not in cell:
+            return readings["."]
         raise InputError(
             f"{cell!r} {place} may have a decimal mark or a thousands separator",
             hint="Save the numbers without thousands separators, and with decimal points.",
         )
 
-    def label(self, cell: str) -> Hashable:
-        """An outcome: a number where the cell is plainly one, else its text. `007` is text."""
-        is_number = is_numeral(cell) and not re.match("0[0-9]", cell) and not cell.endswith("%")
-        readings = _readings(cell) if is_number else {}
-        if len(set(readings.values())) > 1:
-            readings = {mark: readings[mark] for mark in self.marks or "."}
-        forms = [plain_fraction(text) for text in set(readings.values())]
-        return label_of(Value(forms[0])) if len(forms) == 1 and forms[0] else cell
+
+def _in_ascii(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_ASCII)
 
 
 def _readings(cell: str) -> dict[str, str]:
     """The cell with a decimal point and no separators, for each decimal mark that it may have."""
-    text = cell.translate(_PLAIN)
-    match = re.fullmatch(r"([-+]?)([0-9.,'\s]*[0-9.,])(.*)", text) if is_numeral(text) else None
-    if not match:
-        return {}
-    sign, digits, rest = match.groups()
+    numeral = _NUMERAL.fullmatch(_in_ascii(cell))
     readings = {}
-    for mark, separator in _OTHER.items():
-        grouped = rf"[1-9][0-9]{{0,2}}(?:[{separator}'\s][0-9]{{3}})+"
-        if parts := re.fullmatch(rf"({grouped}|[0-9]*)(?:[{mark}]([0-9]*))?", digits):
-            whole = re.sub("[^0-9]", "", parts[1])
-            readings[mark] = f"{sign}{whole}.{parts[2] or ''}" + "".join(rest.split())
+    for mark, pattern in _PARTS.items():
+        if numeral and (parts := pattern.fullmatch(numeral["digits"])):
+            whole, rest = re.sub("[^0-9]", "", parts[1]), "".join(numeral["rest"].split())
+            readings[mark] = f"{numeral['sign']}{whole}.{parts[2] or ''}{rest}"
     return readings
-
-
-def _complaint(cell: str, place: str) -> tuple[str, None, str]:
-    if not cell:
-        return f"a number is missing {place}", None, "Write 0 if that is what is meant."
-    is_date = re.fullmatch(
-        r"[0-9]+[-/.][A-Za-z0-9]+(?:[-/.][0-9]+)?|[A-Za-z]{3}-[0-9]+|.*月.*", cell
-    )
-    hint = (
-        "A spreadsheet may have turned a fraction into a date; format the column as text."
-        if is_date
-        else "Write a decimal, a fraction or a percentage."
-    )
-    return f"{cell!r} {place} is not a number", None, hint

@@ -137,6 +137,8 @@ def _require_excluded(moment: Moment, infinities: list[Value]) -> None:
 def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:
     """The feature less its target, scaled to integers wherever that can be done."""
     values, denominator = feature
+    if fmpq in set(map(type, values)) and is_rational([values]):
+        values, denominator = _in_integers(feature)
     shift = scalar(target * denominator)
     if set(map(type, values)) == {int} and is_rational([[shift]]):
         times, offset = sign * int(shift.denominator), sign * int(shift.numerator)
@@ -147,8 +149,9 @@ def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:
         _enforce_magnitude(row)
         if proportional := _rational_multiple(row):
             row, unit = proportional.row, unit * proportional.unit
-    if is_rational([row]) and (common := _common_denominator(row)):
-        return Centred([sign * int(entry * common) for entry in row], unit * sign * common)
+    if is_rational([row]):
+        row, common = _in_integers(Feature(row))
+        unit *= common
     return Centred([sign * entry for entry in row], unit * sign)
 
 
@@ -172,10 +175,12 @@ def _rational_multiple(row: Row) -> Centred | None:
     return Centred(ratios, 1 / size if size else Value(1))
 
 
-def _common_denominator(row: Row) -> int | None:
+def _in_integers(feature: Feature) -> Feature:
+    """A rational feature over one denominator; or as it is, if that would be very large."""
+    numbers = list(map(fmpq, feature.numerators))
     common = 1
-    for denominator in {int(fmpq(entry).q) for entry in row}:
+    for denominator in {int(number.q) for number in numbers}:
         common = math.lcm(common, denominator)
         if common > _LARGEST_COMMON_DENOMINATOR * denominator:
-            return None
-    return common
+            return feature
+    return Feature([int((n * common).p) for n in numbers], feature.denominator * common)

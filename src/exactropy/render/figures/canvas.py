@@ -44,7 +44,7 @@ _METADATA: dict[str, dict[str, Any]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
 }
-_LONGEST_CLOSED_FORM = 96
+_LONGEST_CLOSED_FORM, _LONGEST_FRACTION = 96, 12
 
 
 @cache
@@ -105,7 +105,7 @@ def typeset(node: Node) -> str:
     with suppress(ValueError):
         if latex.isascii() and MathTextParser("path").parse(latex):
             return latex
-    return literal(to_text(node))
+    return literal(to_text(node).replace('"', ""))
 
 
 def exact_lines(value: Value, digits: int = 4, terms_per_line: int = 8) -> list[str]:
@@ -128,4 +128,8 @@ def _continued(part: Node) -> str:
 
 
 def equation(name: Node, value: Value, digits: int = 4) -> str:
-    return " ".join([typeset(name), *exact_lines(value, digits)])
+    """Beside mathematics Matplotlib has no Chinese, so an equation that holds any is plain text."""
+    if (typed := typeset(name)).isascii():
+        return " ".join([typed, *exact_lines(value, digits)])
+    is_short = value.rational is not None and len(str(value)) < _LONGEST_FRACTION
+    return f"{typed} = {value}" if is_short else f"{typed} ≈ {value.digits(digits)}"

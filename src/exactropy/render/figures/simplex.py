@@ -25,8 +25,8 @@ class Scene(NamedTuple):
     lines: Sequence[Line]
     solution: Sequence[float]
     solution_label: str
-    #: The contours are of entropy relative to these weights, in units of `nats` nats.
-    reference: Sequence[float]
+    #: The contours are of entropy relative to weights with these logarithms, in `nats` nats.
+    log_weights: Sequence[float]
     nats: float
     contour_label: str
 
@@ -47,8 +47,8 @@ def _crossings(excess: Sequence[float]) -> list[tuple[float, float]]:
 
 
 def _height(masses: Sequence[float], scene: Scene) -> float:
-    pairs = zip(masses, scene.reference, strict=True)
-    return -sum(m * math.log(m / r) for m, r in pairs if m) / scene.nats
+    pairs = zip(masses, scene.log_weights, strict=True)
+    return -sum(m * (math.log(m) - log_weight) for m, log_weight in pairs if m) / scene.nats
 
 
 def simplex(scene: Scene) -> Plot:
@@ -82,7 +82,7 @@ def simplex(scene: Scene) -> Plot:
             markersize=9,
             label=scene.solution_label,
         )
-        axes.legend(loc="upper left", bbox_to_anchor=(-0.2, 1.08), handlelength=1.2)
+        plot.figure.legend(loc="upper left", handlelength=1.2)
         axes.set(aspect="equal", xlim=(-0.05, 1.05), ylim=(-0.08, 0.95))
         axes.set_axis_off()
     return plot

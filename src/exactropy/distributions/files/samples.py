@@ -1,0 +1,81 @@
+"""A sheet with a row for each sample."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from functools import partial
+from itertools import takewhile
+
+from exactropy.distributions.files.cells import Row, Sheet
+from exactropy.distributions.files.margins import has_index, without_margins
+from exactropy.distributions.files.numerals import Numerals, is_missing_mark, is_numeral
+from exactropy.distributions.files.table import columns_named, no_column
+from exactropy.errors import InputError
+
+Samples = list[tuple[Hashable, ...]]
+
+# How far down a header is looked for.
+_TOP_ROWS = 5
+
+
+def samples_of(sheet: Sheet, names: Sequence[str]) -> tuple[Samples, list[str] | None]:
+    header, body = _header_and_body(without_margins(sheet.rows), names)
+    columns = _columns(header, body, names)
+    numerals = Numerals({row.cells[i] for row in body for i in columns}, sheet.delimiter)
+    samples = list(zip(*(_outcomes(body, i, numerals) for i in columns), strict=True))
+    return samples, header and [header[i] for i in columns]
+
+
+def _columns(header: list[str] | None, body: list[Row], names: Sequence[str]) -> Sequence[int]:
+    """Those that `names` head; if they head none, all the columns."""
+    if named := columns_named(header or [], names):
+        return named
+    if header and any(columns_named(header, [name]) for name in names):
+        raise no_column(header, names)
+    return range(1 if has_index(header, body) else 0, len(body[0].cells))
+
+
+def _outcomes(body: list[Row], column: int, numerals: Numerals) -> list[Hashable]:
+    """A word such as NA is a label among words, but a missing value among numbers."""
+    firsts = {row.cells[column]: row for row in reversed(body)}
+    marks = list(filter(is_missing_mark, firsts))
+    others = [cell for cell in firsts if cell not in marks]
+    missing = [""] if "" in firsts else marks if all(map(is_numeral, others)) else []
+    if missing:
+        hint = "Fill it in, or remove the row."
+        raise InputError(f"a value is missing {firsts[missing[0]].place}", hint=hint)
+    labels = {cell: numerals.label(cell, row.place) for cell, row in firsts.items()}
+    return [labels[row.cells[column]] for row in body]
+
+
+def _header_and_body(rows: list[Row], names: Sequence[str]) -> tuple[list[str] | None, list[Row]]:
+    """The header is the row that has the names; or else the first, if it is unlike a sample."""
+    top = range(min(_TOP_ROWS, len(rows)))
+    start = next((i for i in top if names and set(names) <= set(rows[i].cells)), None)
+    if start is None:
+        headings = takewhile(partial(_is_heading, rows), top)
+        start = max((i for i in headings if rows[i].follows_gap), default=0)
+        if not _is_heading(rows, start):
+            return None, rows[start:]
+        _require_one_heading(rows, start)
+    if not rows[start + 1 :]:
+        raise InputError("it has a header but no samples")
+    return rows[start].cells, rows[start + 1 :]
+
+
+def _is_heading(rows: list[Row], index: int) -> bool:
+    """Whether a row has no number, and has a word above numbers or no value that recurs."""
+    cells = rows[index].cells
+    if any(map(is_numeral, cells)):
+        return False
+    below = list(zip(*(row.cells for row in rows[index + 1 :]), strict=True))
+    pairs = list(zip(cells, below, strict=False))
+    heads_numbers = any(not is_missing_mark(c) and all(map(is_numeral, rest)) for c, rest in pairs)
+    return heads_numbers or not any(cell in rest for cell, rest in pairs)
+
+
+def _require_one_heading(rows: list[Row], start: int) -> None:
+    first, *more = rows[start].cells
+    if not more and " " in first and rows[start + 1 :] and _is_heading(rows, start + 1):
+        hint = "Remove a title, or leave an empty row below it."
+        raise InputError(f"line {rows[start + 1].line} may be the header or a sample", hint=hint)
