@@ -27,6 +27,7 @@ def nats(*problem, **options):
         ([HALF, "1 <= E[x] <= 2", "E[x^2] <= 9"], "Exponential(1/2)", []),
         ([LINE, "E[x] = mu", "Var[x] = s^2", "s > 0"], "Normal(mu,s)", []),
         ([LINE, "E[x] >= 1", "E[x^2] <= 4"], "Normal(1,sqrt(3))", []),
+        ([LINE, "E[x] = m", "E[x^2] = s"], "Normal(m,sqrt(s - m^2))", ["s > m^2"]),
         ([LINE, "Var[x] = 4"], "Normal(0,2)", []),
         ([LINE, "E[|x - m|] = b"], "Laplace(m,b)", ["b > 0"]),
         ([LINE, "E[x] = 2", "E[|x|] = 2"], "Exponential(1/2)", []),
@@ -91,6 +92,17 @@ FEATURES = {
 }
 
 
+def test_symbolic_targets_with_no_closed_form_leave_equations_for_the_multipliers():
+    found = nats(HALF, "E[x] = m", "E[ln x] = g")
+    assert repr(found.law) == "Gamma(lambda_2 + 1, -lambda_1)"
+    assert "digamma(lambda_2 + 1) = g + ln(-lambda_1)" in found.conditions
+
+
+def test_a_symbolic_second_moment_can_be_out_of_reach():
+    statuses = [nats(HALF, "E[x] = m", f"E[x^2] = {k}m^2").status for k in (2, 3)]
+    assert statuses == ["solved", "no-maximum"]
+
+
 def test_the_zeta_law_agrees_with_mpmath():
     s = -nats("x in 1..oo", "E[ln x] = 1").multipliers[0].to_mpmath(30)
     assert mpmath.zeta(s, derivative=1) / mpmath.zeta(s) == pytest.approx(-1, abs=1e-13)
@@ -133,6 +145,7 @@ def test_the_last_attainable_second_moment_is_sharp():
         ([COUNTS, "E[x] = 1", "E[x^2] = 4"], "ln(4)"),
         (["x in [1,oo)", "E[ln x] = 1/4", "E[x] = 2"], "5/4 - ln(4)"),
         ([LINE, "E[x] = 0"], "oo"),
+        ([LINE, "E[x] = m"], "oo"),
         ([HALF, "E[x] >= 1"], "oo"),
         ([HALF, "E[ln x] = 0"], "oo"),
         ([INTEGERS], "oo"),
@@ -150,6 +163,7 @@ def test_a_supremum_that_is_not_attained_is_still_given(problem, supremum):
     ("problem", "reason"),
     [
         ([HALF, "E[x] = -1"], "x >= 0"),
+        ([HALF, "E[x] = m", "m < 0"], "x >= 0"),
         ([HALF, "E[x] = 0"], "no density"),
         ([HALF, "E[x] = 1", "E[ln x] = 1e-30"], "x - ln(x) >= 1"),
         ([HALF, "E[x^2] >= 5", "E[x^2] <= 3"], "Infeasible"),

@@ -141,6 +141,8 @@ def test_the_exit_status_follows_the_verdict(words, status, code, capsys):
         (["x^2"], "x", "which way"),
         (["min x^2"], (), "no variable"),
         (["min x^2"], "y", "does not appear"),
+        (["min foo(x)"], "x", "no formula"),
+        (["min x^2"], "x in 1..5", "no variable"),
         (["min x^2", "x + 1"], "x", "not a constraint"),
         (["min sum_i p_i^2 + p_i"], "p", "depends on the index"),
         (["max H(p)", "p_1 = 1/2"], "p", "number of entries"),

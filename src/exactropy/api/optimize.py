@@ -46,8 +46,6 @@ def optimize(
     """
     direction, body, variables = _aim(objective)
     variables += map(parse, [over] if isinstance(over, str) else over)
-    if not variables:
-        raise InputError("no variable is named", hint='Name them, as in --over "x,y" or --over p.')
     evaluator = scope(*([let] if isinstance(let, str) else let), names, base=base)
     conditions = [parse(constraint) for constraint in constraints]
     return Optimum(solve(read_statement(direction, body, variables, conditions, evaluator)))

@@ -35,6 +35,9 @@ def read_statement(
     """`over` names the variables, perhaps with their ranges, as in `x in [0,1]` or `x > 0`."""
     parts = [part for node in over for part in listed_in(node)]
     variables = [_variable(part) for part in parts if not is_index_range(part)]
+    if not variables:
+        hint = 'Name real variables, as in --over "x,y", --over "t in [0,1]" or --over p.'
+        raise InputError("no variable is named", hint=hint)
     if defined := [v for v in variables if evaluator.is_defined(v)]:
         raise InputError(f"{to_text(defined[0])} is a variable, and so takes no value")
     conditions = [*(part for part in parts if isinstance(part, Relation)), *conditions]

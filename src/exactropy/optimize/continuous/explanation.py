@@ -23,7 +23,7 @@ from exactropy.optimize.continuous.problem import Problem
 from exactropy.optimize.continuous.solver import Outcome, excess
 from exactropy.optimize.continuous.special import GaussSum, PowerSum
 from exactropy.optimize.finite.explanation.numbers import evaluated, short_form
-from exactropy.optimize.lagrange.explanation import PROVIDED, condition_tree, listed
+from exactropy.optimize.lagrange.explanation import PROVIDED, condition_tree, listed, subject_to
 from exactropy.optimize.lagrange.general import GeneralForm, Term, Z
 from exactropy.optimize.lagrange.sums import INTEGRAL, SUM, Domain
 from exactropy.syntax.build import E, call, relate
@@ -91,9 +91,7 @@ _UNKNOWN = Phrase(
 
 def statement(domain: Node, constraints: list[Node], prior: Node | None) -> Phrase:
     aim = _MINIMISE(Name("p"), domain, prior) if prior else _MAXIMISE(Name("p"), domain)
-    if not constraints:
-        return Phrase("{0}.", "{0}。")(aim)
-    return Phrase("{0}, subject to {1}.", "{0}，约束为{1}。")(aim, listed(constraints))
+    return subject_to(aim, constraints)
 
 
 def general_form(problem: Problem, active: list[int]) -> GeneralForm:
@@ -207,7 +205,7 @@ def _density(problem: Problem, fit: Fit) -> Chain:
 
 
 def _multipliers(problem: Problem, fit: Fit, digits: int) -> Iterator[Chain]:
-    for j, symbol in symbols_for(list(fit.multipliers)).items():
+    for j, symbol in symbols_for([] if fit.is_implicit else list(fit.multipliers)).items():
         yield evaluated(tree_of(symbol), fit.multipliers[j], digits)
     if not fit.dual.form.is_closed:
         yield evaluated(Log(Z, E), log_partition(problem, fit), digits)
@@ -246,7 +244,8 @@ def derivation(outcome: Outcome, base: Base, digits: int) -> Iterator[Block]:
     yield from form.to_the_form()
     if fit.multipliers:
         yield from _equations(problem, fit, form)
-        yield _EXACT if fit.dual.form.is_closed else _CERTIFIED(Z)
+        if not fit.is_implicit:
+            yield _EXACT if fit.dual.form.is_closed else _CERTIFIED(Z)
         yield from _multipliers(problem, fit, digits)
         yield _THEN
     if fit.multipliers and fit.dual.form.is_closed:

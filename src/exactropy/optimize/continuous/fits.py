@@ -15,6 +15,7 @@ from exactropy.exact.analysis.integrals import integral, series
 from exactropy.exact.balls import precision
 from exactropy.exact.forms import Enclosed
 from exactropy.exact.held import is_small
+from exactropy.exact.signs import ZERO
 from exactropy.exact.simplification import simplified, substituted
 from exactropy.exact.value import Value, total
 from exactropy.exact.zero_test import is_zero
@@ -25,7 +26,7 @@ from exactropy.optimize.continuous.duals import (
     Multipliers,
     weighted_targets,
 )
-from exactropy.optimize.continuous.kernels import Kernel
+from exactropy.optimize.continuous.kernels import Kernel, log_partition
 from exactropy.optimize.continuous.problem import Problem
 from exactropy.optimize.continuous.special import GaussSum, PowerSum
 from exactropy.optimize.krawczyk import Root, certify
@@ -56,6 +57,11 @@ class Fit:
     kernel: Kernel | None
     #: What the parameters must satisfy for this to hold.
     conditions: tuple[Condition, ...] = ()
+
+    @property
+    def is_implicit(self) -> bool:
+        """Whether the multipliers are left as symbols, with equations among the conditions."""
+        return any(condition.signs == ZERO for condition in self.conditions)
 
 
 class _Costly(Enclosed):
@@ -126,6 +132,24 @@ def accept(
     dual = simplified(log_z - weighted_targets(problem, exact))
     mean = partial(_exact_mean, problem, exact, log_z)
     return Fit({j: Value(m) for j, m in exact.items()}, Value(dual), mean, kernel, conditions)
+
+
+def implicit(problem: Problem) -> Fit | None:
+    """For symbolic targets: the multipliers stay symbols, with their equations as conditions."""
+    symbols = symbols_for(range(len(problem.constraints)))
+    kernel = log_partition(problem, symbols)
+    if not (kernel and problem.is_independent) or kernel.log_mass.has(GaussSum, PowerSum):
+        return None
+    if problem.prior is not None or any(c.sign != "=" for c in problem.constraints):
+        return None
+    means = (simplified(kernel.log_mass.diff(m)) for m in symbols.values())
+    equations = [
+        Condition(mean - c.target, ZERO) for mean, c in zip(means, problem.constraints, strict=True)
+    ]
+    dual = Value(kernel.log_mass - weighted_targets(problem, symbols))
+    mean = partial(_exact_mean, problem, symbols, kernel.log_mass)
+    multipliers = {j: Value(m) for j, m in symbols.items()}
+    return Fit(multipliers, dual, mean, kernel, (*equations, *kernel.domain))
 
 
 def _exact_mean(

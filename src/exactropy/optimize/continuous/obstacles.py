@@ -68,7 +68,8 @@ def obstacle(problem: Problem, weights: Weights) -> Obstacle | None:
 
 def _plain_floor(floor: Expr, ceiling: Expr) -> Expr:
     """In place of a long formula, a short fraction that is lower, but still above the ceiling."""
-    if sympy.count_ops(floor) <= _LONGEST_FLOOR and not floor.has(sympy.CRootOf):
+    is_short = sympy.count_ops(floor) <= _LONGEST_FLOOR and not floor.has(sympy.CRootOf)
+    if is_short or not (floor.is_number and ceiling.is_number):
         return floor
     lows = (sympy.Rational(Value(floor).bounds(digits)[0]) for digits in count(1))
     return next(low for low in lows if Value(low) > Value(ceiling))
@@ -108,7 +109,7 @@ def dependencies(problem: Problem) -> Iterator[Weights]:
     """The combinations that are constant: of one or two features, or of the equalities."""
     numbers = range(len(problem.constraints))
     equalities = [j for j in numbers if problem.constraints[j].sign == "="]
-    if problem.relations(numbers):
+    if not problem.is_independent:
         groups = [equalities, *([j, k] for j in numbers for k in range(j)), list(numbers)]
         yield from (weights for group in groups for weights, _ in problem.relations(group))
 
@@ -165,7 +166,7 @@ def squares(problem: Problem) -> Iterator[Weights]:
             polynomial = x**degree - sympy.Add(*shares)
             square = weights(wall * polynomial**2)
             found.append((polynomial, means.dot(square)))
-            if Value(found[-1][1]) <= 0:
+            if Value(found[-1][1]).compare(0) != 1:
                 yield dict(enumerate(square[1:]))
                 break
 

@@ -106,6 +106,11 @@ class Problem:
             for vector in vectors
         ]
 
+    @property
+    def is_independent(self) -> bool:
+        """Whether no combination of the features is constant."""
+        return not self.relations(range(len(self.constraints)))
+
     @cached_property
     def odd(self) -> frozenset[int]:
         """If all else is even about 0, the odd features whose mean is to be 0.

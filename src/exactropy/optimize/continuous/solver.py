@@ -24,7 +24,7 @@ from exactropy.exact.simplification import simplified
 from exactropy.exact.value import Value
 from exactropy.optimize.continuous import grid, obstacles
 from exactropy.optimize.continuous.escape import Escape, Kept, never_normalises, relax
-from exactropy.optimize.continuous.fits import Fit, by_algebra, by_newton, symbols_for
+from exactropy.optimize.continuous.fits import Fit, by_algebra, by_newton, implicit, symbols_for
 from exactropy.optimize.continuous.kernels import Kernel, log_partition
 from exactropy.optimize.continuous.obstacles import Obstacle
 from exactropy.optimize.continuous.problem import Problem
@@ -54,41 +54,48 @@ class Outcome:
 def maximise(problem: Problem) -> Outcome:
     deadline = time.monotonic() + SECONDS
     outcome = _maximise(problem, deadline)
-    conditions = outcome.fit.conditions if outcome.fit else ()
-    if ranges := dict(filter(None, map(_range_from, conditions))):
-        # Knowing that mu > 0, algebra can write ln(mu) for -ln(1/mu).
-        plainer = _maximise(problem.narrowed(ranges), deadline)
-        if plainer.fit:
-            stated = (*(c for c in conditions if _range_from(c)), *plainer.fit.conditions)
-            return replace(plainer, fit=replace(plainer.fit, conditions=stated))
+    if not problem.is_symbolic:
+        return outcome
+    # Knowing that mu > 0, algebra can decide more, and write ln(mu) for -ln(1/mu).
+    fit = outcome.fit or next(_exact_fits(problem, relax(problem).kept), None)
+    stated, ranges = _ranges(fit.conditions if fit else ())
+    plainer = _maximise(problem.narrowed(ranges), deadline) if ranges else outcome
+    if ranges and plainer.fit:
+        conditions = (*stated, *plainer.fit.conditions)
+        return replace(plainer, fit=replace(plainer.fit, conditions=conditions))
+    if outcome.verdict == "unknown" and (fit := implicit(problem)):
+        return Outcome("solved", problem, fit)
     return outcome
 
 
-def _range_from(condition: Condition) -> tuple[Expr, Expr] | None:
-    """A parameter with no range, and one with the range that a condition such as m > 1 gives it."""
-    bound = condition.as_bound()
-    if bound is None or condition.signs != POSITIVE or interval_of(bound[0]) != Interval():
-        return None
-    symbol, end, side = bound
-    return symbol, Parameter(symbol.name, (end, sympy.oo) if side > 0 else (-sympy.oo, end))
+def _ranges(conditions: Sequence[Condition]) -> tuple[list[Condition], dict[Expr, Expr]]:
+    """Conditions such as m > 1 on parameters with no range, and symbols that carry them."""
+    stated: list[Condition] = []
+    ranges: dict[Expr, Expr] = {}
+    used: set[Expr] = set()
+    for condition in conditions:
+        if condition.signs == POSITIVE and (bound := condition.as_bound()):
+            symbol, end, side = bound
+            if symbol not in used and interval_of(symbol) == Interval():
+                ends = (end.xreplace(ranges), side * sympy.oo)[::side]
+                ranges[symbol] = Parameter(symbol.name, ends)
+                used |= condition.expression.free_symbols
+                stated.append(condition)
+    return stated, ranges
 
 
 def _maximise(problem: Problem, deadline: float) -> Outcome:
-    if not problem.is_symbolic and (
-        found := obstacles.first_obstacle(problem, obstacles.dependencies(problem))
-    ):
+    if found := obstacles.first_obstacle(problem, obstacles.dependencies(problem)):
         return _obstructed(problem, found, deadline)
     kept, escapes = relax(problem)
     if outcome := _first(problem, kept, escapes, _exact_fits(problem, kept)):
         return outcome
-    if problem.is_symbolic:
-        is_free = not kept and not problem.relations(range(len(problem.constraints)))
-        is_unbounded = is_free and never_normalises(problem, kept)
-        return Outcome("unbounded" if is_unbounded else "unknown", problem, escapes=escapes)
-    if found := obstacles.first_obstacle(
-        problem, chain(obstacles.lines(problem), obstacles.squares(problem))
-    ):
+    candidates = chain(obstacles.lines(problem), obstacles.squares(problem))
+    if found := obstacles.first_obstacle(problem, candidates):
         return _obstructed(problem, found, deadline)
+    if problem.is_symbolic:
+        is_unbounded = not kept and problem.is_independent and never_normalises(problem, kept)
+        return Outcome("unbounded" if is_unbounded else "unknown", problem, escapes=escapes)
     if never_normalises(problem, kept):
         return _unbounded(problem, kept, escapes, deadline)
     return _numerically(problem, kept, escapes, deadline)
@@ -211,11 +218,9 @@ def _first(
             unmet = tuple(
                 j for j in range(len(problem.constraints)) if not _meets(problem, kept, fit, j)
             )
-            if unmet and problem.is_symbolic:
-                continue
-            if any(problem.constraints[j].moment.sign in ("<", ">") for j in unmet) and (
-                problem.relations(range(len(problem.constraints)))
-            ):
+            # Dependent features may hide a contradiction that only closed numeric bounds reveal.
+            is_strict = any("=" not in problem.constraints[j].moment.sign for j in unmet)
+            if unmet and (is_strict or problem.is_symbolic) and not problem.is_independent:
                 continue
             verdict: Verdict = "unattained" if unmet else "solved"
             return Outcome(

@@ -100,6 +100,10 @@ def listed(nodes: Sequence[Node]) -> Node:
     return Items(tuple(nodes), "") if len(nodes) > 1 else nodes[0]
 
 
+def subject_to(aim: Phrase, constraints: Sequence[Node]) -> Phrase:
+    return _SUBJECT_TO(aim, listed(constraints)) if constraints else _FREELY(aim)
+
+
 def lagrangian(program: Program) -> Node:
     """Term by term, as it is built."""
     return add([formula(program.objective), *map(_term, program.constraints)])
@@ -230,7 +234,7 @@ def _problem(outcome: Outcome) -> Iterator[Block]:
     varying = (c for c in program.region if program.varies(c.expression))
     strict = [c for c in varying if not c.expression.atoms(sympy.Dummy)]
     limits = [*map(statement_of, program.constraints), *map(condition_tree, strict)]
-    yield _SUBJECT_TO(aim, listed(limits)) if limits else _FREELY(aim)
+    yield subject_to(aim, limits)
     if assumed := assumptions(outcome):
         yield _ASSUME(listed(assumed))
 

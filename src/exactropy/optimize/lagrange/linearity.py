@@ -149,6 +149,8 @@ def tidy(expression: Expr, facts: Iterable[Fact] = ()) -> Expr:
     """A short way to write `expression`, for people to read."""
     if expression.is_number:
         return _tidy_number(expression)
+    if not all(is_small(power) for power in expression.atoms(sympy.Pow)):
+        return expression
     (plain,), parts = masked(expanded(split(expression, facts)))
     forms = [plain, sympy.factor_terms(plain), sympy.factor(plain, deep=False)]
     forms.append(sympy.logcombine(plain))

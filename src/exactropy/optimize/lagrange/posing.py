@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import Expr, Symbol
 
-from exactropy.errors import InputError
+from exactropy.errors import InputError, UnknownName
 from exactropy.exact.base import Base
 from exactropy.exact.signs import NONNEGATIVE, POSITIVE, ZERO
 from exactropy.limits import Limit
@@ -168,8 +168,11 @@ def _is_implied(condition: Condition, region: Sequence[Condition]) -> bool:
 def _require_sense(objective: Expr, assumed: list[Condition], variables: list[Expr]) -> None:
     if not objective.is_finite and objective.has(sympy.oo, -sympy.oo):
         raise InputError("the objective is infinite")
-    indices = [i for i in free_indices(objective) if i not in variables]
-    if indices:
+    for entry in objective.atoms(Entry):
+        if set(entry.indices) & set(variables):
+            hint = f'Define it, as in --let "{entry.letter}(t)=t^2", or write * for a product.'
+            raise UnknownName(f"{to_text(formula(entry))} has no formula", hint=hint)
+    if indices := free_indices(objective):
         hint = f"Sum over {indices[0]}; a sum reaches to the next + or -, unless brackets say more."
         raise InputError(f"the objective depends on the index {indices[0]}", hint=hint)
     for expression, signs in assumed:

@@ -42,19 +42,18 @@ class Condition(NamedTuple):
         return _RELATIONS[self.signs]
 
     def as_bound(self) -> tuple[Expr, Expr, int] | None:
-        """If it is like `x > 1`: the letter, the number, and the side that the letter is on."""
-        letters = self.expression.free_symbols
-        if (
-            len(letters) != 1
-            or self.signs not in (POSITIVE, NONNEGATIVE)
-            or self.expression.has(Entry)
-        ):
+        """If it is like `x > a^2`: the letter, the bound, and the side that the letter is on."""
+        if self.signs not in (POSITIVE, NONNEGATIVE) or self.expression.has(Entry):
             return None
-        (symbol,) = letters
-        slope = self.expression.diff(symbol)
-        if not slope.is_Rational:
-            return None
-        return symbol, sympy.expand(symbol - self.expression / slope), 1 if slope > 0 else -1
+        for symbol in sorted(self.expression.free_symbols, key=str, reverse=True):
+            slope = self.expression.diff(symbol)
+            if slope.is_Rational and slope:
+                return (
+                    symbol,
+                    sympy.expand(symbol - self.expression / slope),
+                    1 if slope > 0 else -1,
+                )
+        return None
 
 
 @dataclass(frozen=True)
@@ -68,20 +67,14 @@ class Signs:
         """For each letter with a known numeric bound, a symbol that carries its range."""
         ranges: dict[Expr, Interval] = {}
         for condition in self.known:
-            if bound := condition.as_bound():
-                symbol, end, side = bound
-                old, is_closed = ranges.get(symbol, interval_of(symbol)), 0 in condition.signs
-                low, high = (
-                    old._replace(low=end, has_low=is_closed),
-                    old._replace(high=end, has_high=is_closed),
-                )
-                new = low if side > 0 else high
-                if (
-                    old.low.is_number
-                    and old.high.is_number
-                    and old.low <= new.low < new.high <= old.high
-                ):
-                    ranges[symbol] = new
+            bound, is_closed = condition.as_bound(), 0 in condition.signs
+            if bound is None or not bound[1].is_number:
+                continue
+            symbol, end, side = bound
+            old = ranges.get(symbol, interval_of(symbol))
+            if old.low.is_number and old.high.is_number and old.low < end < old.high:
+                lower = old._replace(low=end, has_low=is_closed)
+                ranges[symbol] = lower if side > 0 else old._replace(high=end, has_high=is_closed)
         return {symbol: Parameter(symbol.name, within) for symbol, within in ranges.items()}
 
     def given(self, more: Iterable[Condition]) -> Signs:
