@@ -151,6 +151,9 @@ def test_sixty_digits_may_cancel():
         ("TV(Exponential(1),Exponential(2))", "1/4"),
         ("hellinger(Normal(0,1),Normal(m,1))^2", "1 - e^(-m^2/8)"),
         ("renyi(Exponential(s),2)", "ln(2/s)"),
+        ("renyi(Normal(m,s),oo)", "ln(2*pi*s^2)/2"),
+        ("renyi_div(Laplace(0,1),Laplace(1,1),oo)", "1"),
+        ("Exponential(s)", "Gamma(1,s)"),
         ("fdiv(Exponential(1),Exponential(2),t*ln(t))", "1 - ln(2)"),
         ("KL(Uniform(0,1)||Uniform(0,1 - 1e-30))", "oo"),
         ("KL(Cauchy(0,1)||Normal(0,1))", "oo"),
@@ -188,6 +191,7 @@ def test_nothing_is_claimed_that_fails_at_a_closed_end(formula):
     [
         ("Normal(0,-1)", "must be positive"),
         ("Normal(0,1,2)", r"Normal\(mean, sd\)"),
+        ("Gamma(5)", r"gamma\(x\)"),
         ("Uniform(1,1)", "must be below"),
         ("Binomial(2.5,1/2)", "whole number"),
         ("Geometric(2)", "must lie in"),

@@ -8,6 +8,7 @@ GIVEN = (
     "X ~ Laplace(0,1)",
     "T ~ Exponential(2)",
     "K ~ Poisson(a)",
+    "C ~ Poisson(1)",
     "S, Z ~ product(Normal(0,sqrt(P)), Normal(0,sqrt(N)))",
     "Y = S + Z",
     "U, V ~ MultivariateNormal((1,1), [[1,r],[r,1]])",
@@ -29,11 +30,17 @@ GIVEN = (
         "E[T|T > 1] == 3/2",
         "Var(Z^2) == 2*N^2",
         "Pr(K >= 1) == 1 - e^-a",
+        "E[ln(C)] == -oo",
         "Pr(|X| < 1) == 1 - 1/e",
     ],
 )
 def test_textbook_identities_hold_exactly(claim):
     assert ex.evaluate(claim, *GIVEN).holds
+
+
+def test_a_signal_in_uniform_noise_is_seen_half_the_time():
+    given = "B, Z ~ product(Bernoulli(1/2), Uniform(0,2))", "Y = B + Z"
+    assert ex.evaluate("I(B;Y)", *given) == 0.5
 
 
 def test_a_small_family_makes_an_ordinary_variable():

@@ -233,3 +233,7 @@ class Affine(Univariate):
 
     def tree(self) -> Node:
         return call("affine", self.law.tree(), self.scale.form.tree(), self.shift.form.tree())
+
+
+def rescaled(law: Univariate, scale: Value, shift: Value) -> Univariate:
+    return law if scale.rational == 1 and not shift else Affine(law, scale, shift)

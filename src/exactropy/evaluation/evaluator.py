@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Self, TypeGuard
 
 from exactropy import limits
-from exactropy.distributions.combining import aligned
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.law import Law
 from exactropy.errors import InputError, Undecided, UnknownName, located
@@ -26,12 +25,18 @@ from exactropy.exact.arithmetic import CONSTANTS, Arithmetic, arguments_of
 from exactropy.exact.base import BITS, Base
 from exactropy.exact.functions import ELEMENTARY, floor, integer
 from exactropy.exact.value import Value
+from exactropy.measures.shannon import are_equal
 from exactropy.syntax import tree
 from exactropy.syntax.notation import resolve_products
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 CALL_DEPTH = limits.Limit("the depth of calls to defined functions", 24)
+
+_SHORT_FOR = {
+    "𝒩": "Write Normal(mean,sd), with the standard deviation.",
+    "Exp": "Write Exponential(rate) for the distribution, or exp(x) for the function.",
+}
 
 
 class NotANumber(InputError):
@@ -172,7 +177,7 @@ class Evaluator(Arithmetic):
         known = [*map(to_text, self.bindings), *ELEMENTARY, *builtin_names()]
         close = get_close_matches(text, known, 1) if len(text) > 2 and text not in known else []
         hint = f"Did you mean {close[0]}?" if close else f'Define it, as in --let "{text}=...".'
-        return UnknownName(f"{text} is not defined", node.span, hint)
+        return UnknownName(f"{text} is not defined", node.span, _SHORT_FOR.get(text, hint))
 
     def _entry(self, node: tree.Subscript) -> Thing:
         """`p_1` is the first entry of `p`, and `W_{i,j}` is in row i."""
@@ -265,8 +270,7 @@ class Evaluator(Arithmetic):
             return self.outcome(left) == self.outcome(right)
         things = self.thing(left), self.thing(right)
         if any(isinstance(thing, Law) for thing in things):
-            p, q = aligned(self.distribution(left), self.distribution(right))
-            return p == q
+            return are_equal(self.law(left), self.law(right))
         if not all(isinstance(thing, Array) for thing in things):
             raise InputError("these two cannot be compared", left.span)
         return bool(things[0].plain() == things[1].plain())

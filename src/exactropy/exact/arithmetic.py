@@ -85,8 +85,8 @@ class Arithmetic:
 
     def mul(self, node: tree.Mul) -> Value:
         """By the field's convention, 0 log(0), 0 log(0/0) and 0 log(x/0) are all 0."""
-        logs = [factor for factor in node.factors if isinstance(factor, tree.Log)]
-        weight = product(self.value(f) for f in node.factors if not isinstance(f, tree.Log))
+        logs = [factor for factor in node.factors if _is_log(factor)]
+        weight = product(self.value(f) for f in node.factors if not _is_log(f))
         try:
             return product([weight, *map(self.value, logs)])
         except Indeterminate:
@@ -168,6 +168,11 @@ class Arithmetic:
         if not 0 <= k < len(roots):
             raise Undefined(f"this polynomial has {len(roots)} real roots, numbered from 0")
         return Value(roots[k])
+
+
+def _is_log(factor: Node) -> bool:
+    """In `p*ln(p)/2`, the parser puts the logarithm in a quotient."""
+    return isinstance(factor.numerator if isinstance(factor, tree.Div) else factor, tree.Log)
 
 
 def _half_of_last_place(left: Node, right: Node) -> Value:

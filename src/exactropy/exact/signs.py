@@ -150,7 +150,7 @@ def _as_polynomial(expression: Expr) -> Signs:
 
 
 def _inside(polynomial: sympy.Poly, interval: Interval) -> Signs:
-    """Signs strictly between the ends: by Sturm's theorem, or else by Descartes' rule."""
+    """Signs strictly between the ends: by Sturm's theorem, a discriminant or Descartes' rule."""
     low, high, _, _ = interval
     for way, end in ((1, low), (-1, high)):
         if polynomial.degree() == 1 and end.is_finite and polynomial.eval(end) == 0:
@@ -161,6 +161,10 @@ def _inside(polynomial: sympy.Poly, interval: Interval) -> Signs:
         roots_at_ends = sum(polynomial.eval(end) == 0 for end in ends if end is not None)
         if not polynomial.is_zero and polynomial.count_roots(*ends) == roots_at_ends:
             return signs(polynomial.eval(interval.point(sympy.S.One)))
+    if polynomial.degree() == 2 and not is_numeric:
+        a, b, c = polynomial.all_coeffs()
+        if is_positive(sympy.expand_mul(4 * a * c - b * b)) and len(signs(a)) == 1:
+            return signs(a)
     if (low, high) == (-oo, oo):
         halves = Interval(-oo, sympy.S.Zero), Interval(sympy.S.Zero, oo)
         return signs(polynomial.eval(0)).union(*(_inside(polynomial, half) for half in halves))

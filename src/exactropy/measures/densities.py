@@ -19,7 +19,7 @@ from exactropy.distributions.univariate import (
     total_over,
 )
 from exactropy.errors import InputError, Undecided
-from exactropy.exact.functions import ln, power
+from exactropy.exact.functions import exp, ln, maximum, power
 from exactropy.exact.value import INFINITY, ONE, ZERO, Value, total
 
 _MOST_TABULATED = 256
@@ -133,6 +133,24 @@ def excess(p: Law, q: Law) -> Value:
     return total_over(univariate([p, q]), term)
 
 
+def largest_ratio(laws: Sequence[Law]) -> Value:
+    from exactropy.exact.analysis.pieces import variable_between
+    from exactropy.exact.calculus.extrema import minimum
+    from exactropy.exact.opaque import expression_of
+    from exactropy.exact.simplification import split_logs
+
+    if laws[0].is_discrete:
+        raise Undecided("the order oo is not available for masses that are not a short table")
+    tops = []
+    for low, high, (f, *others) in cells(univariate(laws)):
+        if f:
+            x = variable_between("x", expression_of(low.form), expression_of(high.form))
+            fall = total(ln(g(Value(x))) for g in others if g) - ln(f(Value(x)))
+            formula = split_logs(expression_of(fall.form))
+            tops.append(exp(-minimum(formula, x).value))
+    return maximum(*tops)
+
+
 def rules_out(q: Law, p: Law) -> bool:
     if any(isinstance(law, Multivariate) for law in (p, q)):
         pairs = zip(*(getattr(law, "factors", ()) for law in (q, p)), strict=False)
@@ -156,8 +174,8 @@ def univariate(laws: Sequence[Law]) -> list[Univariate]:
     lines = [law for law in found if isinstance(law, Univariate)]
     if len(lines) < len(found):
         raise InputError(
-            "this measure is not available for a distribution of vectors",
-            hint="Entropy, cross entropy and KL are.",
+            "this is not available for a distribution of vectors",
+            hint="Its entropy, cross entropy and KL are.",
         )
     return lines
 

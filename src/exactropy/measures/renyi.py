@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from exactropy.distributions.law import Law
 from exactropy.errors import InputError
-from exactropy.exact.functions import ln, maximum
+from exactropy.exact.functions import ln
 from exactropy.exact.value import INFINITY, Value
 from exactropy.measures.shannon import entropy, kl_divergence
-from exactropy.measures.sums import finite, mean_ratio_power, paired_masses, power_sum, rules_out
+from exactropy.measures.sums import largest_ratio, mean_ratio_power, power_sum, rules_out
 
 
 def renyi_entropy(p: Law, order: Value) -> Value:
     if _is_shannon(order):
         return entropy(p)
     if not order.is_finite:
-        return -ln(maximum(*finite(p)[0]))
+        return -ln(largest_ratio(p))
     return ln(power_sum(p, order)) / (1 - order)
 
 
@@ -25,7 +25,7 @@ def renyi_divergence(p: Law, q: Law, order: Value) -> Value:
     if rules_out(q, p) and order > 1:
         return INFINITY
     if not order.is_finite:
-        return ln(maximum(*(a / b for a, b in paired_masses(*finite(p, q)) if a)))
+        return ln(largest_ratio(p, q))
     return ln(mean_ratio_power(p, q, order)) / (order - 1)
 
 
@@ -33,7 +33,9 @@ def tsallis_entropy(p: Law, order: Value) -> Value:
     """It has no logarithm and so no base; order 1 gives Shannon's entropy in nats."""
     if _is_shannon(order):
         return entropy(p)
-    return (1 - power_sum(p, order)) / (order - 1) if order.is_finite else Value(0)
+    if order.is_finite:
+        return (1 - power_sum(p, order)) / (order - 1)
+    return Value(0) if p.is_discrete or largest_ratio(p) <= 1 else -INFINITY
 
 
 def _is_shannon(order: Value) -> bool:

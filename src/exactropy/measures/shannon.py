@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from exactropy.distributions.combining import aligned
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.law import Law
 from exactropy.errors import InputError
 from exactropy.exact.functions import exp, ln
 from exactropy.exact.value import Value
-from exactropy.measures.sums import expected_log, expected_log_ratio, mixed
+from exactropy.measures.sums import as_tables, expected_log, expected_log_ratio, mixed
 
 
 def information_content(probability: Value) -> Value:
@@ -28,6 +29,14 @@ def cross_entropy(p: Law, q: Law) -> Value:
 def kl_divergence(p: Law, q: Law) -> Value:
     """Mean of ln(p/q) under p; infinite where q rules out an outcome that p allows."""
     return expected_log_ratio(p, q)
+
+
+def are_equal(p: Law, q: Law) -> bool:
+    """By Gibbs' inequality, two laws are equal exactly if their divergence is 0."""
+    if tables := as_tables(p, q):
+        p, q = aligned(*tables)
+        return p == q
+    return kl_divergence(p, q) == 0
 
 
 def jensen_shannon(p: Law, q: Law) -> Value:

@@ -13,9 +13,8 @@ from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Names
 from exactropy.distributions.law import Law
 from exactropy.distributions.masses import sum_of
-from exactropy.errors import InputError
 from exactropy.exact.algebra import weighted_logs
-from exactropy.exact.functions import ln
+from exactropy.exact.functions import ln, maximum
 from exactropy.exact.value import INFINITY, Value, total
 from exactropy.measures import power_sums
 
@@ -136,7 +135,11 @@ def independent(factors: Sequence[Law], variables: Names | None = None) -> Law:
     return Independent(univariate(factors))
 
 
-def finite(*laws: Law) -> list[Distribution]:
+def largest_ratio(p: Law, q: Law | None = None) -> Value:
+    """The supremum of p, or of p/q, on the support of p, all of which q must allow."""
+    laws = [p] if q is None else [p, q]
     if not (tables := as_tables(*laws)):
-        raise InputError("the order oo is available only for finitely many outcomes")
-    return tables
+        from exactropy.measures import densities
+
+        return densities.largest_ratio(laws)
+    return maximum(*(tables[0] if q is None else (a / b for a, b in paired_masses(*tables) if a)))

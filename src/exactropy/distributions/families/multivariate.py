@@ -10,22 +10,25 @@ from typing import Any
 from exactropy.distributions.families.continuous import Beta, Normal
 from exactropy.distributions.families.family import Family, positive, real
 from exactropy.distributions.families.statistics import Combination, Statistic
+from exactropy.distributions.finite import Distribution
 from exactropy.distributions.law import Law
-from exactropy.distributions.univariate import Univariate
-from exactropy.errors import InputError
+from exactropy.distributions.univariate import Mixture, Univariate, rescaled
+from exactropy.errors import InputError, Undecided
 from exactropy.exact import matrices
 from exactropy.exact.field import Matrix, Scalar, add_up, dot, is_rational, scalar
 from exactropy.exact.functions import digamma, ln, loggamma, sqrt
-from exactropy.exact.value import PI, Value, ValueLike, product, total
+from exactropy.exact.value import ONE, PI, Value, ValueLike, product, total
 from exactropy.limits import Limit
 from exactropy.syntax.build import call
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
 
 DIMENSION = Limit("the dimension of a normal distribution", 100)
+COMPONENTS = Limit("the number of values of a finite variable that is added to noise", 32)
 
 
 class Multivariate(Law):
+    is_discrete = False
     dimension: int
 
     def marginal(self, place: int) -> Univariate:
@@ -156,9 +159,24 @@ class Dirichlet(MultivariateFamily):
 class Independent(Multivariate):
     def __init__(self, factors: Sequence[Univariate]) -> None:
         self.factors, self.dimension = factors, len(factors)
+        self.is_discrete = all(factor.is_discrete for factor in factors)
 
     def marginal(self, place: int) -> Univariate:
         return self.factors[place]
+
+    def combined(self, weights: Sequence[Value], shift: Value) -> Univariate:
+        """The law of a linear combination of one density and finite variables: a mixture."""
+        used = [(w, law) for w, law in zip(weights, self.factors, strict=True) if w]
+        dense = [(w, law) for w, law in used if not law.is_discrete]
+        if len(dense) != 1 or any(law.is_discrete and not law.size for _, law in used):
+            raise Undecided("no formula is known for the distribution of this sum")
+        atoms = [(shift, ONE)]
+        for w, table in ((w, law.tabulated()) for w, law in used if law.is_discrete):
+            COMPONENTS.enforce(len(atoms) * len(table))
+            atoms = [(at + w * k, mass * m) for at, mass in atoms for k, m in table.items() if m]
+        ((scale, noise),) = dense
+        first, *more = components = [rescaled(noise, scale, at) for at, _ in atoms]
+        return Mixture(components, Distribution.trusted([m for _, m in atoms])) if more else first
 
     def numbers(self) -> list[Value]:
         return [number for factor in self.factors for number in factor.numbers()]

@@ -26,6 +26,7 @@ from exactropy.syntax.derivation import Block, Chain, Phrase, Step
 from exactropy.syntax.tree import Apply, Node
 
 _SLOPES = {
+    0: Phrase("The derivative is zero between {0} and {1}.", "导数在{0}与{1}之间为零。"),
     1: Phrase("The derivative is positive between {0} and {1}.", "导数在{0}与{1}之间为正。"),
     -1: Phrase("The derivative is negative between {0} and {1}.", "导数在{0}与{1}之间为负。"),
 }
@@ -52,7 +53,9 @@ def extremum(evaluator: Evaluator, operator: str, body: Node, variable: Node) ->
     (x,), way = scope.symbols, -1 if operator in ("max", "sup", "argmax") else 1
     formula = scope.formula(body)
     found = minimum(way * formula, x)
-    if not found.points and operator not in ("inf", "sup"):
+    if found.is_level and operator.startswith("arg"):
+        raise InputError("there is no single best point: the formula is level on an interval")
+    if not (found.points or found.is_level) and operator not in ("inf", "sup"):
         noun = "minimum" if way > 0 else "maximum"
         raise Undefined(
             f"there is no {noun}: the formula only tends to {way * found.value!r} "

@@ -33,23 +33,23 @@ FAMILIES: dict[str, type[Family]] = {
     "MVN": multivariate.MultivariateNormal,
 }
 
+# Elsewhere a formula must give every parameter, since `Laplace(2)` could mean either.
+_SHORT_FORMS: dict[type[Family], int] = {discrete.DiscreteUniform: 1, continuous.StudentT: 1}
+_NAMESAKES: dict[type[Family], str] = {
+    continuous.Uniform: "For n outcomes, write DiscreteUniform(n).",
+    continuous.Gamma: "For the function, write gamma(x).",
+}
+
 
 def _member(family: type[Family], evaluator: Evaluator, node: Apply) -> Family:
-    arguments = arguments_of(node, None)
-    if family is continuous.Uniform and len(arguments) == 1:
-        hint = "Write Uniform(a,b) for an interval, or DiscreteUniform(n) for n outcomes."
-        raise InputError("Uniform takes its two ends", node.span, hint)
-    things = [evaluator.thing(argument) for argument in arguments]
+    things = [evaluator.thing(argument) for argument in arguments_of(node, None)]
     data = [thing.plain() if isinstance(thing, Array) else thing for thing in things]
     if family is multivariate.Dirichlet and len(data) > 1:
         data = [data]
-    if family is continuous.Normal and isinstance(data[0], list):
-        family = multivariate.MultivariateNormal
-    try:
-        signature(family).bind(*data)
-    except TypeError:
-        written = f"{family.__name__}({', '.join(signature(family).parameters)})"
-        raise InputError(f"this is written {written}", node.span) from None
+    names = signature(family).parameters
+    if len(data) not in (len(names), _SHORT_FORMS.get(family)):
+        written = f"{family.__name__}({', '.join(names)})"
+        raise InputError(f"this is written {written}", node.span, _NAMESAKES.get(family))
     return family(*data)
 
 

@@ -40,8 +40,11 @@ def entropy(evaluator: Evaluator, node: Apply) -> Explained:
     elif not events and (variances := _remaining_variances(draw, targets, given)):
         nats = total((1 + ln(2 * PI) + ln(variance)) / 2 for variance in variances)
         notes = [_JOINTLY_NORMAL, *notes]
+    elif len(targets) == 1 and targets[0] not in draw.variates:
+        nats, notes = _of_sum(draw, targets[0], [*given, *events]), [DIFFERENTIAL]
     else:
-        nats = _of_independent(draw, targets, given, events)
+        _require_independent(draw, [*targets, *given, *events])
+        nats = total(shannon.entropy(draw.variates[target].marginal) for target in targets)
     return evaluator.information(nats, lambda: Working(notes=notes))
 
 
@@ -59,6 +62,12 @@ def mutual_information(evaluator: Evaluator, node: Apply) -> Explained:
         pairs = ((a, b) for a, b in zip(before, after, strict=True) if a)
         nats = total((ln(a) - ln(b)) / 2 if b else INFINITY for a, b in pairs)
         return evaluator.information(nats, lambda: Working(notes=[_JOINTLY_NORMAL]))
+    sources, (output, *more) = sorted(
+        groups, key=lambda group: not set(group) <= set(draw.variates)
+    )
+    if not more and output not in draw.variates:
+        nats = _of_sum(draw, output, given) - _of_sum(draw, output, [*given, *sources])
+        return evaluator.information(nats, Working)
     _require_independent(draw, [*groups[0], *groups[1], *given])
     return evaluator.information(ZERO, Working)
 
@@ -84,14 +93,20 @@ def _remaining_variances(draw: Draw, targets: Sequence[Node], given: Sequence[No
     rows = [line[0] for node in (*given, *targets) if normal and (line := draw.linear(node))]
     if normal is None or len(rows) < len(given) + len(targets):
         return []
-    return [Value(pivot) for pivot in pivots(normal.covariance_of(rows))[len(given) :]]
+    variances = list(map(Value, pivots(normal.covariance_of(rows))))
+    if any(variance.compare(0) is None for variance in variances[:-1]):
+        raise Undecided("for some values of the parameters, a variable here may be constant")
+    return variances[len(given) :]
 
 
-def _of_independent(
-    draw: Draw, targets: Sequence[Node], given: Sequence[Node], events: Sequence[Node]
-) -> Value:
-    _require_independent(draw, [*targets, *given, *events])
-    return total(shannon.entropy(draw.variates[target].marginal) for target in targets)
+def _of_sum(draw: Draw, formula: Node, given: Sequence[Node]) -> Value:
+    """Of independent variables, those that are given only shift the sum."""
+    _require_independent(draw, given)
+    if (line := draw.linear(formula)) is None or not isinstance(draw.joint, Independent):
+        raise Undecided(f"no formula is known for the distribution of {to_text(formula)}")
+    fixed = {draw.variates[name].place for name in given}
+    weights = [ZERO if place in fixed else Value(w) for place, w in enumerate(line[0])]
+    return shannon.entropy(draw.joint.combined(weights, line[1]))
 
 
 def _require_independent(draw: Draw, nodes: Sequence[Node]) -> None:
@@ -99,5 +114,5 @@ def _require_independent(draw: Draw, nodes: Sequence[Node]) -> None:
     if not (isinstance(draw.joint, Independent) and are_distinct):
         raise Undecided(
             "for variables that are not finite, joint measures are known only for "
-            "independent variables and for linear combinations of normal ones"
+            "independent variables and for some linear combinations of them"
         )

@@ -17,11 +17,11 @@ from exactropy.distributions.families.multivariate import (
     as_gaussian,
     cholesky,
 )
-from exactropy.distributions.univariate import Affine, Univariate
+from exactropy.distributions.univariate import Univariate, rescaled
 from exactropy.errors import Indeterminate, InputError, Undecided, Undefined
 from exactropy.evaluation.conditions import condition
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.variables import conditioned, variates_in
+from exactropy.evaluation.variables import conditioned, variables_in, variates_in
 from exactropy.exact.analysis.pieces import variable_between
 from exactropy.exact.arithmetic import arguments_of
 from exactropy.exact.conditions import piecewise
@@ -42,8 +42,9 @@ class Draw:
     def __init__(self, evaluator: Evaluator, nodes: Sequence[Node]) -> None:
         self.variates = {k: v for node in nodes for k, v in variates_in(evaluator, node).items()}
         self.evaluator, self.joint = evaluator, next(iter(self.variates.values())).law
-        if any(variate.law is not self.joint for variate in self.variates.values()):
-            names = ",".join(sorted(map(to_text, self.variates)))
+        finite = {name for node in nodes for name in variables_in(evaluator, node)}
+        if finite or any(variate.law is not self.joint for variate in self.variates.values()):
+            names = ",".join(sorted(map(to_text, {*self.variates, *finite})))
             hint = f'If they are independent, write --let "{names} ~ product(...)".'
             raise InputError(f"the joint distribution of {names} is not known", nodes[0].span, hint)
         self.symbols = {name: _symbol(name, v.marginal) for name, v in self.variates.items()}
@@ -110,13 +111,12 @@ class Draw:
         if line and normal and not events:
             mean = line[1] + total(map(Value.__mul__, normal.mean, line[0]))
             return Normal(mean, sqrt(normal.covariance_of([line[0]])[0][0]))
-        if not line or len(self.variates) > 1:
-            raise Undecided(
-                f"no formula is known for the distribution of {to_text(node)}", node.span
-            )
-        (variate,) = self.variates.values()
-        law, scale = self.marginal(events), Value(line[0][variate.place])
-        return law if scale.rational == 1 and not line[1] else Affine(law, scale, line[1])
+        if line and len(self.variates) == 1:
+            (variate,) = self.variates.values()
+            return rescaled(self.marginal(events), Value(line[0][variate.place]), line[1])
+        if line and not events and isinstance(self.joint, Independent):
+            return self.joint.combined(list(map(Value, line[0])), line[1])
+        raise Undecided(f"no formula is known for the distribution of {to_text(node)}", node.span)
 
     def marginal(self, events: Sequence[Node]) -> Univariate:
         """The law of the only variable, given `events`."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from exactropy.distributions.families.family import UnivariateFamily
 from exactropy.distributions.families.statistics import Combination
-from exactropy.distributions.finite import Distribution, shown
+from exactropy.distributions.finite import shown
 from exactropy.distributions.law import Law
 from exactropy.distributions.univariate import Univariate
 from exactropy.evaluation.evaluator import Evaluator
@@ -74,6 +74,9 @@ def working(
     signs: Signs,
 ) -> Working:
     named = [(node, law) for node, law in meanings.values() if isinstance(law, Law)]
+    is_supremum = any(isinstance(a, Value) and not a.is_finite for _, a in meanings.values())
+    if is_supremum:
+        return Working()
     notes = list(_notes(named, value, signs))
     lines = [(node, law) for node, law in named if isinstance(law, Univariate)]
     if len(lines) < len(named) or not value.is_finite:
@@ -110,7 +113,7 @@ def _notes(named: Sequence[tuple[Node, Law]], value: Value, signs: Signs) -> Ite
         return
     if not value.form.is_closed:
         yield _ENCLOSED
-    if signs and not getattr(p, "is_discrete", isinstance(p, Distribution)):
+    if signs and not p.is_discrete:
         yield DIFFERENTIAL if sum(signs) else _INVARIANT
 
 

@@ -55,17 +55,21 @@ def total_of(parts: Iterable[tuple[Callable[[Value], Value], Value, Value]], is_
 
     A function is called with a symbol, and may be infinite throughout.
     """
-    values = []
-    for function, *ends in parts:
-        low, high = (expression_of(end.form) for end in ends)
-        if is_sum and (high - low).is_Integer and high - low < _MOST_TERMS_WRITTEN:
-            values += [function(ends[0] + step) for step in range(high - low + 1)]
-            continue
-        x = variable_between("x", low, high, integer=is_sum)
-        value = function(Value(x))
-        add = series if is_sum else integral
-        values.append(add(expression_of(value.form), x, low, high) if value.is_finite else value)
+    values = [_total(function, low, high, is_sum) for function, low, high in parts]
     return _added(values, "series" if is_sum else "integral")
+
+
+def _total(function: Callable[[Value], Value], first: Value, last: Value, is_sum: bool) -> Value:
+    low, high = expression_of(first.form), expression_of(last.form)
+    if is_sum and (high - low).is_Integer and high - low < _MOST_TERMS_WRITTEN:
+        return _added([function(first + step) for step in range(high - low + 1)], "series")
+    x = variable_between("x", low, high, integer=is_sum)
+    if not (value := function(Value(x))).is_finite:
+        return value
+    formula = expression_of(value.form)
+    if is_sum and low.is_finite and substituted(formula, {x: low}).has(sympy.zoo, sympy.nan):
+        return _added([function(first), series(formula, x, low + 1, high)], "series")
+    return (series if is_sum else integral)(formula, x, low, high)
 
 
 def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Value:

@@ -45,6 +45,8 @@ class Minimum(NamedTuple):
     points: list[Expr]
     approached: list[Expr]
     slopes: list[Slope]
+    #: Whether a whole interval reaches it too.
+    is_level: bool
 
 
 def minimum(formula: Expr, x: Expr) -> Minimum:
@@ -52,17 +54,21 @@ def minimum(formula: Expr, x: Expr) -> Minimum:
     if x.is_integer or formula.has(sympy.Piecewise):
         raise Undecided("extrema are found only for a real variable and a formula without cases")
     slopes = [s for part in pieces([formula], x, *interval[:2]) for s in _slopes(part)]
-    ends = [(slopes[0].low, 1)] * (slopes[0].sign > 0) + [(slopes[-1].high, -1)] * (
-        slopes[-1].sign < 0
-    )
-    turns = [(a.high, 0) for a, b in pairwise(slopes) if a.sign < 0 < b.sign]
+    # Walls at the two ends make every candidate a place where the formula stops falling.
+    walled = [
+        Slope(slopes[0].low, slopes[0].low, -1),
+        *slopes,
+        Slope(slopes[-1].high, slopes[-1].high, 1),
+    ]
+    turns = [a.high for a, b in pairwise(walled) if a.sign < 0 <= b.sign]
     for slope in slopes[1:]:
         _require_continuous(formula, x, slope.low)
-    values = [(point, _value(formula, x, point, side)) for point, side in (*turns, *ends)]
+    values = [(point, _value(formula, x, point)) for point in turns]
     least = min(value for _, value in values)
     best = [point for point, value in values if value == least]
+    level = [slope for slope in slopes if slope.sign == 0 and slope.low in best]
     reached = [point for point in best if _is_in_range(point, x)]
-    return Minimum(least, reached, [point for point in best if point not in reached], slopes)
+    return Minimum(least, reached, [p for p in best if p not in reached], slopes, bool(level))
 
 
 def _require_continuous(formula: Expr, x: Expr, point: Expr) -> None:
@@ -71,13 +77,13 @@ def _require_continuous(formula: Expr, x: Expr, point: Expr) -> None:
         raise Undecided(f"the formula is singular at {x} = {point}", hint="State a range for it.")
 
 
-def _value(formula: Expr, x: Expr, point: Expr, side: int) -> Value:
+def _value(formula: Expr, x: Expr, point: Expr) -> Value:
     """At a point that is a parameter, 0 log 0 is left to the reader's convention, as in H(p)."""
     if point.free_symbols and not (direct := substituted(formula, {x: point})).has(
         sympy.zoo, sympy.nan
     ):
         return Value(simplified(direct))
-    return limit(formula, x, point, side)
+    return limit(formula, x, point)
 
 
 def _is_in_range(point: Expr, x: Expr) -> bool:
@@ -104,7 +110,8 @@ def _slopes(part: Piece) -> Iterator[Slope]:
         )
     slope = derivative(formula, [x])
     if slope == 0:
-        raise Undecided("the formula is constant on a whole interval")
+        yield Slope(low, high, 0)
+        return
     yield from _cut(piece([slope], x, low, high), list(_stationary(slope, x)))
 
 
