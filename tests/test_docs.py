@@ -56,3 +56,9 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]*`", "", BLOCK.sub("", page.read_text("utf-8")))
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
         assert (page.parent / target).exists(), target
+
+
+def test_the_api_page_lists_every_public_name():
+    listed = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "api.md").read_text("utf-8")))
+    assert all(getattr(exactropy, name) for name in exactropy.__all__)
+    assert set(exactropy.__all__) <= listed
