@@ -77,6 +77,7 @@ def test_a_guess_at_notation_refutes_only_when_asked_outright(text):
 def test_a_declaration_stops_p_from_being_a_distribution():
     assert status("sum_i p_i = 1", thorough=True) == "proved"
     assert status("sum_i p_i = 1 @ real(p)", thorough=True) == "refuted"
+    assert status("sum_i p_i = 1 @ sum_i p_i <= 1", thorough=True) == "refuted"
 
 
 def test_an_unused_definition_still_restricts_its_variables():

@@ -1,9 +1,8 @@
-"""Lemmas that may bear on a function, found from its atoms. Nothing here is trusted."""
+"""Classical lemmas and assumptions that may bear on a function, found from its atoms."""
 
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -20,45 +19,34 @@ from exactropy.proving.analytic.lemmas import (
     Lemma,
     OneTerm,
     Pinsker,
-    Tangent,
     Termwise,
 )
 from exactropy.proving.analytic.summands import (
     Weighting,
     injections,
-    per_weight,
+    summand_of,
     sums_in,
+    uniform,
     weightings,
 )
-from exactropy.proving.sums.algebra.factors import quotient, whole_power
 from exactropy.proving.sums.algebra.polynomial import (
     ONE,
-    Atom,
     Monomial,
     Polynomial,
     coefficient_of,
-    leaf,
-    product,
     single,
     spelling,
     term,
-    total,
 )
 from exactropy.proving.sums.algebra.summation import fresh, opened, renamed
 from exactropy.proving.sums.cases import ARGUMENT
 from exactropy.proving.sums.setting import excess
-from exactropy.proving.sums.terms import Index, Mass, Size, Total, free_indices
+from exactropy.proving.sums.terms import Index, Mass, Total, free_indices
 from exactropy.syntax import build
-from exactropy.syntax.tree import Add, Apply, Log, Node, Power
+from exactropy.syntax.tree import Add, Node, Power
 
 _MOST_VARIABLES = 5
 _MOST_SUMS = 8
-
-
-def is_constant(atom: Atom) -> bool:
-    return not any(
-        inner.leaf or (inner.kind == "call" and inner.arguments) for inner in atom.within()
-    )
 
 
 class Candidates:
@@ -68,92 +56,12 @@ class Candidates:
         self.region = context.interior.region
         self.sums = sums_in(function)[:_MOST_SUMS]
 
-    def tangents(self) -> Iterator[tuple[Polynomial | None, Lemma]]:
-        """Each with the factor at which it removes the logarithms that it was built from."""
-        for weighting in (*weightings(self.function), Weighting((), ONE)):
-            if self.region.is_nonnegative(weighting.weight):
-                with suppress(ExactropyError):
-                    yield from self._tangents(weighting)
-
-    def _tangents(self, weighting: Weighting) -> Iterator[tuple[Polynomial | None, Lemma]]:
-        indices = set(weighting.indices)
-        logs: dict[Atom, Polynomial] = defaultdict(Polynomial)
-        plain = Polynomial()
-        for monomial, c in self.function.terms.items():
-            for powers, d in (
-                per_weight(monomial, weighting, self.normal) or Polynomial()
-            ).terms.items():
-                varying = [atom for atom, _ in powers if atom.free & indices]
-                found = [
-                    a
-                    for a, e in powers
-                    if a.kind == "ln" and e == 1 and (a in varying or not varying)
-                ]
-                if found and varying in ([], found[:1]):
-                    log = min(found, key=is_constant)
-                    logs[log] += term([*powers, (log, -1)], c * d)
-                elif varying and not any(
-                    isinstance(a.leaf, Mass) or a.kind == "ln" for a in varying
-                ):
-                    plain += term(powers, c * d)
-        inner = total(c * single(log) for log, c in logs.items() if log.free & indices)
-        every = total(c * single(log) for log, c in logs.items())
-        signed = [(c, self.region.sign(c)) for log, c in logs.items() if not is_constant(log) and c]
-        scales = list(dict.fromkeys(c.scaled(sign.direction) for c, sign in signed if sign))[:3]
-        for exponent in dict.fromkeys(filter(None, (every, inner, every + plain, inner + plain))):
-            for scale in scales:
-                yield from self._tangent(
-                    weighting, scale, self.normal.exp(-quotient(exponent, scale))
-                )
-        for argument in self._written_logs(weighting) if indices else ():
-            yield from self._tangent(weighting, None, quotient(argument, weighting.weight))
-        uniform = product(leaf(Size(index.alphabet)) for index in weighting.indices)
-        for log in (log for log in logs if log.free & indices or not (indices or is_constant(log))):
-            argument = self.normal.exp(single(log))
-            ratios = (
-                [quotient(argument, weighting.weight)]
-                if indices
-                else [argument, whole_power(argument, -1)]
-            )
-            if argument == weighting.weight:
-                ratios = [whole_power(uniform * argument, -1), argument]
-            for ratio in ratios:
-                yield from self._tangent(weighting, None, ratio)
-
-    def _written_logs(self, weighting: Weighting) -> Iterator[Polynomial]:
-        """What the claim takes logarithms of, where the normal form has split it up."""
-        for node in self.context.statement.claim.walk():
-            if isinstance(node, Log) and any(
-                isinstance(part, Power | Apply) for part in node.argument.walk()
-            ):
-                argument = self.normal(node.argument)
-                for names in injections(sorted(argument.free, key=spelling), weighting.indices):
-                    if len(names) == len(weighting.indices):
-                        yield renamed(argument, names)
-
-    def _tangent(
-        self, weighting: Weighting, scale: Polynomial | None, ratio: Polynomial
-    ) -> Iterator[tuple[Polynomial | None, Lemma]]:
-        indices, weight = weighting
-        if scale and any(atom.kind == "group" and atom.free for atom in ratio.atoms):
-            # Inside the sum, the factor can cancel against a mixture in the denominator.
-            weight, scale = weight * scale, ONE
-        if ratio != ONE:
-            if any(atom.name == "support" for atom in self.function.within()) and indices:
-                support = term(
-                    (Atom("indicator", single(a), name="support"), 1)
-                    for a in weight.atoms
-                    if a.leaf
-                )
-                yield scale, Tangent(indices, self.term(weight * support), self.term(ratio))
-            yield scale, Tangent(indices, self.term(weight), self.term(ratio))
-
     def classical(self) -> Iterator[Lemma]:
         for family in (
             self._jensen,
             self._pinsker,
             self._triangle,
-            self._signed_logs,
+            self._signed_sums,
             self._fano,
             self._one_term,
             self._cauchy_schwarz,
@@ -168,11 +76,8 @@ class Candidates:
             for weighting in weightings(mean):
                 indices, weight = weighting
                 if weight == ONE:
-                    weighting = Weighting(
-                        indices, whole_power(product(leaf(Size(i.alphabet)) for i in indices), -1)
-                    )
-                parts = [(per_weight(m, weighting, self.normal), c) for m, c in mean.terms.items()]
-                value = total(part.scaled(c) for part, c in parts if part)
+                    weighting = Weighting(indices, uniform(indices))
+                value = summand_of(mean, weighting, self.normal)
                 for f in (function, build.negate(function)):
                     yield Jensen(indices, self.term(weighting.weight), self.term(value), f)
         for atom in self.sums:
@@ -188,9 +93,8 @@ class Candidates:
                 )
 
     def _functions_of_means(self) -> Iterator[tuple[Node, Polynomial]]:
-        for atom, exponent in sorted(
-            {power for monomial in self.function.terms for power in monomial}
-        ):
+        powers = {power for monomial in self.function.terms for power in monomial}
+        for atom, exponent in sorted(powers):
             power = Power(ARGUMENT, self.term(ONE.scaled(coefficient_of(exponent))))
             if atom.kind == "exp":
                 yield build.call("exp", ARGUMENT), atom.argument.scaled(coefficient_of(exponent))
@@ -200,7 +104,7 @@ class Candidates:
                 mean = atom.argument if atom.kind == "group" else single(atom)
                 yield power, mean
                 if atom.kind == "sum":
-                    yield power, quotient(mean, product(leaf(Size(i.alphabet)) for i in atom.bound))
+                    yield power, mean * uniform(atom.bound)
 
     def _pinsker(self) -> Iterator[Lemma]:
         for atom in dict.fromkeys(a for a in self.function.within() if a.kind == "sum"):
@@ -219,13 +123,12 @@ class Candidates:
                 weight = self.term(body.times([(inner, -1)]))
                 yield Termwise(tuple(indices), weight, self.term(whole - single(inner)), proof)
 
-    def _signed_logs(self) -> Iterator[Lemma]:
+    def _signed_sums(self) -> Iterator[Lemma]:
         """The sums in the claim whose terms have an evident sign before they are split up."""
-        for written in (
-            node for node in self.context.statement.claim.walk() if isinstance(node, Total)
-        ):
+        sums = (node for node in self.context.statement.claim.walk() if isinstance(node, Total))
+        for written in sums:
             parts = written.body.terms if isinstance(written.body, Add) else (written.body,)
-            for part in parts if written.operator == "sum" and len(self.sums) > 1 else ():
+            for part in parts if written.operator == "sum" else ():
                 if sign := self.region.sign(self.normal(part)):
                     body = part if sign.direction > 0 else build.negate(part)
                     yield Termwise(written.indices, build.ONE, body, Proof(Evident()))

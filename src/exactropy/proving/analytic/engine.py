@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -37,8 +37,9 @@ from exactropy.proving.sums.display import Display
 from exactropy.proving.sums.reading.statement import read_statement
 from exactropy.proving.sums.refutation import Refuter
 from exactropy.proving.sums.setting import Setting, excess
+from exactropy.proving.sums.terms import Unreadable
 from exactropy.proving.verdict import Verdict
-from exactropy.syntax.build import TWO
+from exactropy.syntax.build import TWO, negate
 from exactropy.syntax.derivation import Derivation, Phrase
 from exactropy.syntax.tree import Node, Relation
 
@@ -126,12 +127,9 @@ def _conjunction(
         return next((verdict for verdict in verdicts if verdict.status == "unknown"), None)
 
     def explain() -> Derivation:
-        return sum(
-            (
-                Derivation((_PART(p.claim),)) + v.derivation()
-                for p, v in zip(parts, verdicts, strict=True)
-            ),
-            Derivation(()),
+        pairs = zip(parts, verdicts, strict=True)
+        return Derivation(
+            tuple(b for p, v in pairs for b in (_PART(p.claim), *v.derivation().blocks))
         )
 
     reason = listing(dict.fromkeys(verdict.reason for verdict in verdicts))
@@ -157,7 +155,8 @@ def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
     if settings[0].is_contradictory:
         return Verdict("unknown", _CONTRADICTORY)
     # A claim that is too large, or undefined, is turned away before any search.
-    settings[0].normal(excess(settings[0].statement.claim))
+    with suppress(Unreadable):
+        settings[0].normal(excess(settings[0].statement.claim))
     if settings[0].statement.may_average:
         settings.append(Setting(read_statement(link, question.given, question.base, True)))
     obstacles = [
@@ -206,24 +205,28 @@ def _argument(setting: Setting, finder: Finder, effort: int) -> Argument | None:
 
 
 def _arguments(setting: Setting, finder: Finder, effort: int) -> Iterator[Argument]:
-    claim = setting.statement.claim
-    strict, has_facts = claim.sign in ("<", ">", "!="), bool(setting.statement.assumptions)
-    for factorised in (True, False) if setting.statement.independences else (False,):
+    statement, claim = setting.statement, setting.statement.claim
+    strict = claim.sign in ("<", ">", "!=")
+
+    def find(search: Search, quantities: Iterable[Node]) -> tuple[Combination, ...] | None:
+        found = []
+        for quantity in quantities:
+            if (parts := finder(search, search.normal(quantity), strict)) is None:
+                return None
+            found.append(parts)
+        return tuple(found)
+
+    for factorised in (True, False) if statement.independences else (False,):
         search = Search(context_of(setting, factorised), effort)
-        for reverse in (False, True)[: 1 + (claim.sign == "!=")]:
+        for reverse in (False, True) if claim.sign == "!=" else (False,):
             with suppress(ExactropyError):
-                found = []
-                for quantity in obligations(claim, reverse):
-                    if (parts := finder(search, search.normal(quantity), strict)) is None:
-                        break
-                    found.append(parts)
-                else:
-                    yield Bounds(tuple(found), factorised, reverse)
-    for reverse in (False, True) if claim.sign == "=" and has_facts else ():
+                if combinations := find(search, obligations(claim, reverse)):
+                    yield Bounds(combinations, factorised, reverse)
+    for reverse in (False, True) if claim.sign == "=" and statement.assumptions else ():
         with suppress(ExactropyError):
-            gap = search.normal(tangent_between(claim, reverse).quantity(search.context))
-            if (parts := finder(search, -gap, False)) is not None:
-                yield Tight(parts, reverse)
+            gap = tangent_between(claim, reverse).quantity(search.context)
+            if combinations := find(search, [negate(gap)]):
+                yield Tight(combinations[0], reverse)
 
 
 def _proved(question: Question, setting: Setting, argument: Argument, averaged: bool) -> Verdict:

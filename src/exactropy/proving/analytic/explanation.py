@@ -20,13 +20,13 @@ from exactropy.proving.analytic.kernel import (
 from exactropy.proving.sums.cases import ARGUMENT
 from exactropy.proving.sums.counterexample import listing
 from exactropy.proving.sums.display import Display
-from exactropy.proving.sums.reading.notation import outside_logs
+from exactropy.proving.sums.reading.notation import measure_name, outside_logs
 from exactropy.proving.sums.setting import Setting
 from exactropy.proving.sums.terms import Mass, ln, summed
 from exactropy.syntax.build import ONE, ZERO, E, add, multiply, negate, relate, subtract
 from exactropy.syntax.derivation import Block, Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Div, Log, Name, Node
+from exactropy.syntax.tree import Apply, Derivative, Div, Log, Name, Node, Prime
 
 _T = Name("t")
 _TANGENT_BOUND = relate(ln(_T), "<=", subtract(_T, ONE))
@@ -54,6 +54,7 @@ _SO_EQUAL = Phrase(
 )
 
 _DEFINITION = Phrase("by definition", "按定义")
+_DIFFERENTIATING = Phrase("differentiating", "求导")
 _ALGEBRA = Phrase("by algebra", "代数变形")
 _SUMS = Phrase("splitting logarithms and summing out", "拆开对数并求和")
 _INDEPENDENCE = Phrase(
@@ -77,9 +78,11 @@ _NAMES: dict[type[lemmas.Lemma], Phrase] = {
     lemmas.Jensen: Phrase("by Jensen's inequality", "由 Jensen 不等式"),
     lemmas.CauchySchwarz: Phrase("by the Cauchy-Schwarz inequality", "由 Cauchy-Schwarz 不等式"),
     lemmas.OneTerm: Phrase(
-        "a sum of non-negative terms is at least one of them", "非负项之和不小于其中一项"
+        "since a sum is at least one of its non-negative terms", "因非负项之和不小于其中一项"
     ),
-    lemmas.Information: Phrase("entropy and mutual information are not negative", "熵与互信息非负"),
+    lemmas.Information: Phrase(
+        "since entropy and mutual information are not negative", "因熵与互信息非负"
+    ),
     lemmas.Pinsker: Phrase("by Pinsker's inequality", "由 Pinsker 不等式"),
     lemmas.Fano: Phrase("by Fano's inequality", "由 Fano 不等式"),
     lemmas.Assumed: Phrase("by assumption", "由假设"),
@@ -138,9 +141,8 @@ class _Writer:
 
     def setup(self, used: tuple[Node, ...]) -> Iterator[Block]:
         statement, nodes = self.statement, list(self.statement.claim.walk())
-        if any(isinstance(node, Log) and node.base != E for node in nodes) or (
-            statement.laws and statement.base == E
-        ):
+        written = [node for tree in (statement.written, *used) for node in tree.walk()]
+        if any(measure_name(node) or (isinstance(node, Log) and not node.base) for node in written):
             yield _NATURAL if statement.base == E else _BASE(statement.base)
         if any(isinstance(node, Mass) for node in nodes):
             yield _DENSITIES if self.setting.region.continuous else _FINITE
@@ -178,13 +180,21 @@ class _Writer:
     def _collected(self, term: Node) -> Node:
         return self.display(self.context.interior.collected(self.context.normal(term)))
 
+    def _written_out(self, term: Node, written: Node) -> Step:
+        """A derivative is shown only once it is tidied."""
+        heads = (part.head for part in written.walk() if isinstance(part, Apply))
+        has_prime = not self.statement.laws and any(isinstance(head, Prime) for head in heads)
+        if has_prime or any(isinstance(part, Derivative) for part in written.walk()):
+            return Step("=", self._collected(term), _DIFFERENTIATING)
+        return Step("=", self.display(term), _DEFINITION)
+
     def _identity(self) -> Chain:
         claim, (left, right) = self.statement.claim, self.statement.written.operands
         steps = [
-            Step("=", self.display(claim.left), _DEFINITION),
+            self._written_out(claim.left, left),
             Step("=", self._collected(claim.left), self._rewriting),
             Step("=", self._collected(claim.right), _ALGEBRA),
-            Step("=", self.display(claim.right), self._rewriting),
+            Step("=", self._written_out(claim.right, right).tree, self._rewriting),
             Step("=", right, _DEFINITION),
         ]
         return _chain(left, steps)

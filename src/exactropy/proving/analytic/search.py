@@ -13,10 +13,17 @@ from exactropy.errors import ExactropyError
 from exactropy.exact.simplex import Feasible, nonnegative_solution
 from exactropy.proving.analytic.calculus import Evident, Goal, Proof, is_evident
 from exactropy.proving.analytic.calculus_search import CalculusSearch
-from exactropy.proving.analytic.candidates import Candidates, is_constant
+from exactropy.proving.analytic.candidates import Candidates
 from exactropy.proving.analytic.kernel import Combination, Part
 from exactropy.proving.analytic.lemmas import Context, Lemma, Termwise
-from exactropy.proving.analytic.summands import Weighting, per_weight, sums_in, weightings
+from exactropy.proving.analytic.summands import (
+    Weighting,
+    is_constant,
+    summand_of,
+    sums_in,
+    weightings,
+)
+from exactropy.proving.analytic.tangents import tangents
 from exactropy.proving.sums.algebra.factors import factored, is_zero
 from exactropy.proving.sums.algebra.polynomial import ONE, Monomial, Polynomial, term, total
 from exactropy.syntax import build
@@ -66,12 +73,7 @@ class Search:
     ) -> Combination | None:
         indices, weight = weighting
         with suppress(ExactropyError):
-            parts = (
-                [(per_weight(m, weighting, self.normal), c) for m, c in function.terms.items()]
-                if indices
-                else [(function, fmpq(1))]
-            )
-            body = total(part.scaled(c) for part, c in parts if part)
+            body = summand_of(function, weighting, self.normal)
             goal = Goal(body, self.normal if strict else self.context.interior, strict)
             if proof := CalculusSearch(effort).prove(goal):
                 part = Part(
@@ -129,7 +131,7 @@ class Search:
 
     def _new_columns(self, function: Polynomial) -> Iterator[_Column]:
         candidates = Candidates(self.context, function)
-        yield from self._scaled(candidates.tangents(), function)
+        yield from self._scaled(tangents(self.context, function), function)
         lemmas = (*candidates.assumptions(), *candidates.classical())
         yield from self._scaled(((None, lemma) for lemma in lemmas), function)
 

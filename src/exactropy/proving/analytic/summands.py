@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from exactropy.proving.sums.algebra.factors import quotient
 from exactropy.proving.sums.algebra.normal_form import NormalForm
-from exactropy.proving.sums.algebra.polynomial import ONE, Atom, Monomial, Polynomial, single, term
+from exactropy.proving.sums.algebra.polynomial import (
+    ONE,
+    Atom,
+    Monomial,
+    Polynomial,
+    single,
+    term,
+    total,
+)
 from exactropy.proving.sums.algebra.summation import fresh, renamed, summation
-from exactropy.proving.sums.terms import Index, Mass
+from exactropy.proving.sums.terms import Index, Mass, Size
 
 
 class Weighting(NamedTuple):
@@ -45,8 +53,23 @@ def injections(source: Sequence[Index], target: Sequence[Index]) -> Iterator[dic
             yield dict(zip(source, chosen, strict=True))
 
 
-def per_weight(monomial: Monomial, weighting: Weighting, normal: NormalForm) -> Polynomial | None:
-    """A function g of the indices for which the sum of weight times g is `monomial`."""
+def uniform(indices: Iterable[Index]) -> Polynomial:
+    return term((Atom("leaf", leaf=Size(index.alphabet)), -1) for index in indices)
+
+
+def is_constant(atom: Atom) -> bool:
+    return not any(a.leaf or (a.kind == "call" and a.arguments) for a in atom.within())
+
+
+def summand_of(function: Polynomial, weighting: Weighting, normal: NormalForm) -> Polynomial:
+    """A function g of the indices for which the sum of weight times g is `function`."""
+    if not weighting.indices:
+        return function
+    return total(_summand(m, weighting, normal).scaled(c) for m, c in function.terms.items())
+
+
+def _summand(monomial: Monomial, weighting: Weighting, normal: NormalForm) -> Polynomial:
+    """A sum over some of the indices is weighted by a marginal; anything else is a constant."""
     indices, weight = weighting
     sums = [atom for atom, exponent in monomial if atom.kind == "sum" and exponent == 1]
     has_outer_log = any(
@@ -64,5 +87,4 @@ def per_weight(monomial: Monomial, weighting: Weighting, normal: NormalForm) -> 
                 options.append(quotient(summand, marginal))
     if options:
         return min(options, key=lambda option: (len(option.atoms), len(option.key)))
-    whole = summation(indices, weight, normal.known)
-    return quotient(term(monomial), whole) if whole else None
+    return quotient(term(monomial), summation(indices, weight, normal.known))

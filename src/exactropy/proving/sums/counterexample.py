@@ -34,6 +34,7 @@ _CELLS = Phrase(
     "A density is constant on intervals of length 1, with these values.",
     "密度在长度为 1 的区间上取所列的常数值。",
 )
+_THERE = Phrase("At these outcomes, {0}.", "在这些取值处，{0}。")
 _THEN = Phrase("Then", "于是")
 
 
@@ -118,6 +119,8 @@ class Counterexample:
             blocks.append(_ROWS)
         if any(alphabet.is_continuous for alphabet in statement.alphabets.values()):
             blocks.append(_CELLS)
+        if self.at:
+            return Derivation((*blocks, _THERE(sides_apart(self.left, self.right))))
         chains = sides_evaluated(statement.written, self.left, self.right)
         return Derivation((*blocks, *([_THEN] if chains else []), *chains))
 

@@ -21,6 +21,8 @@ from exactropy.syntax.build import ONE, TWO, call, negate, subtract
 from exactropy.syntax.tree import Node, Power
 
 _MOST_CELLS = 300
+_RETRIES = 8
+_LAST_LEVEL = 3
 _SIZES = (2, 2, 2, 3, 2, 2, 3, 4)
 _RARE_SIZES = (1, 5, 8, 16, 40, 256)
 _SHARES = [Fraction(k, n) for n in (2, 3, 4, 5, 10) for k in range(1, n) if math.gcd(k, n) == 1]
@@ -57,12 +59,12 @@ class Sampler:
         return Case(sizes, tables, functions, self._draw)
 
     def _sizes(self) -> dict[str, int]:
-        choices = [2] if self.level == 0 else [*_SIZES, *_RARE_SIZES[: 6 * (self.level > 2)]]
+        choices = (2,) if self.level == 0 else _SIZES + _RARE_SIZES * (self.level == _LAST_LEVEL)
         common = self.random.choice([n for n in choices if n**self.depth <= _MOST_CELLS] or [2])
         sizes = {}
         for name, alphabet in self.statement.alphabets.items():
             allowed = self.setting.region.range(Atom("leaf", leaf=Size(name)))
-            own = self.random.choice((2, 3)) if self.level > 2 and common < 4 else common
+            own = self.random.choice((2, 3)) if self.level == _LAST_LEVEL and common < 4 else common
             nearest = sorted(range(1, 20), key=lambda n: abs(n - own))
             sizes[name] = alphabet.fixed_size or next(filter(allowed.holds, [own, *nearest]), own)
         return sizes
@@ -98,38 +100,36 @@ class Sampler:
             for other, weight in zip(row, weights, strict=True):
                 case.numbers.setdefault(other, self.totals[place.family] * weight / sum(weights))
             return case.numbers[place]
-        must_differ = place.family is None or place.family.head in self.statement.carriers
+        must_differ = self._is_outcome(place) and allowed.low < allowed.high
         taken = {case.numbers.get(other) for other in row if must_differ}
-        is_count = place.family is not None and place.family.head in ("n", "N", "m", "K")
-        draws = (
-            self._number(allowed, is_count or (must_differ and k > 8), k) for k in itertools.count()
-        )
-        return next(
-            number for number in draws if number not in taken or allowed.low == allowed.high
-        )
+        if self._is_count(place):
+            counts = (Fraction(self.random.randint(1, 5)) for _ in range(_RETRIES))
+            if count := next(filter(allowed.holds, counts), None):
+                return count
+        draws = (self._number(allowed, is_fine=k > _RETRIES) for k in itertools.count())
+        return next(number for number in draws if number not in taken)
 
-    def _number(self, allowed: Interval, is_whole: bool, attempt: int) -> Fraction:
-        share, level = self.random.choice(_SHARES), self.level
-        if attempt > 8 or (level > 1 and self.random.random() < 0.5):
-            share = self.random.choice(
-                [
-                    Fraction(self.random.randrange(1, 1000), 1000),
-                    share / 100,
-                    1 - share / 100,
-                    share / 10**6,
-                ]
-            )
+    def _is_outcome(self, place: Place) -> bool:
+        return place.family is None or place.family.head in self.statement.carriers
+
+    def _is_count(self, place: Place) -> bool:
+        """Letters that are whole numbers by custom stay so, until the last level."""
+        is_usual = place.family is not None and place.family.head in ("n", "N", "m", "K")
+        return is_usual and self.level < _LAST_LEVEL
+
+    def _number(self, allowed: Interval, is_fine: bool) -> Fraction:
+        choice, is_rare = self.random.choice, self.level > 1
+        share = choice(_SHARES)
+        if is_fine or (is_rare and self.random.random() < 0.5):
+            fine = Fraction(self.random.randrange(1, 1000), 1000)
+            share = choice([fine, share / 100, 1 - share / 100, share / 10**6])
         ends = [Fraction(end) for end in allowed[:2] if not is_infinite(end) and allowed.holds(end)]
-        if level > 1 and ends and self.random.random() < 0.15:
-            return self.random.choice(ends)
-        choices = (
-            [share, share, Fraction(self.random.randint(1, 4))]
-            if level == 0
-            else [share, 1 / share, -share, -1 / share, Fraction(self.random.randint(-2, 5))]
+        if is_rare and ends and self.random.random() < 0.15:
+            return choice(ends)
+        whole = Fraction(self.random.randint(-2 if self.level else 1, 5))
+        number = choice(
+            [share, whole, *((1 / share, -share, -1 / share) if self.level else (share,))]
         )
-        if is_whole and level < 3:
-            choices = [Fraction(self.random.randint(1, 5 + attempt))]
-        number = self.random.choice(choices)
         if allowed.holds(number):
             return number
         low, high = (None if is_infinite(end) else Fraction(end) for end in allowed[:2])
@@ -144,7 +144,10 @@ class Sampler:
         targets: list[Place | str] = [*case.numbers, *case.tables]
         target = self.random.choice(targets)
         if isinstance(target, Place):
-            near.numbers[target] += step * max(1, round(abs(case.numbers[target])))
+            number = case.numbers[target] + step * max(1, round(abs(case.numbers[target])))
+            is_taken = self._is_outcome(target) and number in case.numbers.values()
+            if not is_taken and not self._is_count(target):
+                near.numbers[target] = number
         else:
             weights = {
                 cell: mass.limit_denominator(10**4) for cell, mass in case.tables[target].items()
@@ -184,12 +187,8 @@ def made_independent(table: Table, columns: Sequence[str], rule: Independence) -
     others = math.prod(
         len({cell[k] for cell in table}) for k, name in enumerate(columns) if name not in scope
     )
-    return {
-        cell: left[cell]
-        * right[cell]
-        / given[cell]
-        * (mass / joint[cell] if joint[cell] else Fraction(1, others))
-        if given[cell]
-        else mass
+    rest = {
+        cell: mass / joint[cell] if joint[cell] else Fraction(1, others)
         for cell, mass in table.items()
     }
+    return {cell: left[cell] * right[cell] * rest[cell] / (given[cell] or 1) for cell in table}

@@ -16,7 +16,7 @@ from exactropy.proving.sums.algebra.polynomial import Atom, Polynomial, leaf, si
 from exactropy.proving.sums.algebra.region import Region
 from exactropy.proving.sums.algebra.summation import pattern
 from exactropy.proving.sums.reading.statement import Assumption, Statement
-from exactropy.proving.sums.terms import Comparison, Entry, Size, Total, Unreadable
+from exactropy.proving.sums.terms import Comparison, Entry, Index, Size, Total, Unreadable
 from exactropy.syntax.build import ZERO, subtract
 from exactropy.syntax.tree import Apply, Log, Name, Node, Power
 
@@ -50,7 +50,12 @@ class Setting:
             for name, alphabet in alphabets.items()
             if alphabet.fixed_size
         }
-        self.normal = NormalForm(Region(continuous=frozenset(continuous)), sizes)
+        region = Region(continuous=frozenset(continuous))
+        for name, alphabet in alphabets.items():
+            if alphabet.extent and alphabet.extent.first is not None:
+                counting = Interval(alphabet.extent.first, math.inf, False)
+                region = region.with_range(Atom("leaf", leaf=Index("i", name)), counting)
+        self.normal = NormalForm(region, sizes)
         self.provisos: list[Comparison] = []
         self.solutions: list[Solution] = []
         self.is_contradictory = False
@@ -97,7 +102,7 @@ class Setting:
             case Log(argument, base):
                 self._provide(argument, strict=True)
                 self._provide(base or argument, strict=True)
-            case Total(_, argument, _, "prod"):
+            case Total(_, argument, _, "prod") if not self.region.sign(self.normal(argument)):
                 self._provide(argument, strict=True)
             case Apply(Name("sqrt"), (argument,)):
                 self._provide(argument, strict=False)
@@ -208,7 +213,11 @@ class Setting:
             for inner in part.within()
             if inner.kind == unknown.kind
         )
-        if single(unknown) in others or atom in slope.atoms:
+        leaves = [inner.leaf for inner in equation.within() if isinstance(inner.leaf, Entry)]
+        is_repeated = isinstance(unknown.leaf, Entry) and any(
+            other != unknown.leaf and other.family == unknown.leaf.family for other in leaves
+        )
+        if is_repeated or single(unknown) in others or atom in slope.atoms:
             return None
         is_safe = self.region.is_nonzero(slope) or self.region.is_nonzero(rest)
         return quotient(-rest, slope) if is_safe else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from exactropy.proving.sums.algebra.polynomial import (
 FACTORED_DEGREE = Limit("the degree of a polynomial to factor", 400)
 
 _SMOOTH_BITS = 16
+_SPLIT_DEGREE = 12
 
 
 class Factors(NamedTuple):
@@ -72,9 +74,9 @@ def _irreducibles(polynomial: Polynomial) -> Factors:
     atoms = polynomial.atoms
     rows = [[powers.get(atom, 0) for atom in atoms] for powers in map(dict, polynomial.terms)]
     lowest = [min(column) for column in zip(*rows, strict=True)]
-    steps = [math.lcm(*(e.denominator for e in column)) for column in zip(*rows, strict=True)]
+    steps = [_step(column) for column in zip(*rows, strict=True)]
     degrees = [
-        tuple(int((e - low) * step) for e, low, step in zip(row, lowest, steps, strict=True))
+        tuple(int((e - low) / step) for e, low, step in zip(row, lowest, steps, strict=True))
         for row in rows
     ]
     FACTORED_DEGREE.enforce(max(map(sum, degrees)))
@@ -85,7 +87,7 @@ def _irreducibles(polynomial: Polynomial) -> Factors:
     powers = [(atom, low) for atom, low in zip(atoms, lowest, strict=True) if low]
     for part, times in parts:
         factor = total(
-            term(zip(atoms, map(Fraction, map(int, degree), steps), strict=True), c)
+            term(((a, int(d) * step) for a, d, step in zip(atoms, degree, steps, strict=True)), c)
             for degree, c in part.to_dict().items()
         )
         # The sign that makes 1 - p, rather than p - 1, whatever FLINT's order of terms.
@@ -93,6 +95,13 @@ def _irreducibles(polynomial: Polynomial) -> Factors:
         coefficient *= sign**times
         powers.append((Atom("group", factor.scaled(sign)), int(times)))
     return Factors(coefficient, tuple(powers))
+
+
+def _step(exponents: Sequence[Exponent]) -> Fraction:
+    """The power of an atom that serves as a variable: x for 1 - x^2, but x^500 for 1 - x^500."""
+    unit = math.lcm(*(exponent.denominator for exponent in exponents))
+    gaps = [int((exponent - min(exponents)) * unit) for exponent in exponents]
+    return Fraction(math.gcd(*gaps) if max(gaps) > _SPLIT_DEGREE else 1, unit)
 
 
 def whole_power(base: Polynomial, exponent: int) -> Polynomial:

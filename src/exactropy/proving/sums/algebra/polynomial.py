@@ -21,6 +21,8 @@ from exactropy.syntax.tree import Node
 EXPANSION = Limit("the number of terms in an expanded formula", 5_000)
 DEGREE = Limit("the exponent of a sum or of a number", 64)
 
+_LONGEST_DIVISION = 6
+
 Kind = Literal["leaf", "ln", "exp", "abs", "group", "prime", "sum", "call", "indicator"]
 Exponent = int | Fraction
 
@@ -236,7 +238,10 @@ def _simplified(atom: Atom, powers: Mapping[Atom, Exponent]) -> Polynomial | Non
 def _divided(group: Atom, powers: Mapping[Atom, Exponent]) -> Polynomial | None:
     """One step of long division: with g = c m + rest, m/g is (1 - rest/g)/c."""
     divisor = group.argument
-    if not all(powers.get(atom, 0) >= exponent > 0 for atom, exponent in divisor.leading):
+    if not divisor.leading:
+        return None
+    times = min(powers.get(atom, 0) // e if e > 0 else 0 for atom, e in divisor.leading)
+    if not 0 < times <= _LONGEST_DIVISION:
         return None
     quotient = [*powers.items(), *((atom, -exponent) for atom, exponent in divisor.leading)]
     rest = Polynomial(item for item in divisor.terms.items() if item[0] != divisor.leading)

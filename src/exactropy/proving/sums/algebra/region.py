@@ -135,6 +135,7 @@ class Region:
             or self.bounds(polynomial).sign
             or self._sign_at_ends(polynomial)
             or self._sign_of_logs(polynomial)
+            or self._sign_of_marginals(polynomial)
         )
 
     def _sign_of_logs(self, polynomial: Polynomial) -> Sign | None:
@@ -153,6 +154,20 @@ class Region:
                 return None
             sides[c < 0] *= argument.scaled(sign.direction)
         return self.sign(sides[0] - sides[1]) if len(polynomial.terms) > 1 else None
+
+    def _sign_of_marginals(self, polynomial: Polynomial) -> Sign | None:
+        """p(x) is at least p(x,y), unless one of them is being moved on its own."""
+        masses = [
+            (a, a.leaf)
+            for a in polynomial.atoms
+            if isinstance(a.leaf, Mass) and a not in self.narrowed
+        ]
+        if len(masses) != 2 or self.continuous:
+            return None
+        (wide, event), (narrow, part) = sorted(masses, key=lambda pair: len(pair[1].slots))
+        gap = single(wide) - single(narrow)
+        is_nested = event.law == part.law and {*event.slots} <= {*part.slots}
+        return {gap: Sign(1, False), -gap: Sign(-1, False)}.get(polynomial) if is_nested else None
 
     def _sign_at_ends(self, polynomial: Polynomial) -> Sign | None:
         """What is linear in a bounded variable, as a mixture is, lies between its two ends."""

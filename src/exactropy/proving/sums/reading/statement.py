@@ -21,7 +21,19 @@ from exactropy.proving.sums.reading.vocabulary import Vocabulary
 from exactropy.proving.sums.terms import Comparison, Index, Size, Total, Unreadable, free_indices
 from exactropy.syntax.build import ONE, ZERO, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Big, Div, Dots, Items, Log, Name, Node, Range, Relation
+from exactropy.syntax.tree import (
+    Apply,
+    Big,
+    Div,
+    Dots,
+    Items,
+    Log,
+    Name,
+    Node,
+    Range,
+    Relation,
+    Subscript,
+)
 
 _DECLARATIONS = ("distribution", "real", "convex", "concave", "uniform", "positive")
 
@@ -104,6 +116,15 @@ def _called(node: Node) -> str:
     return spelled(node.head) if isinstance(node, Apply) else ""
 
 
+def _unnormalised(node: Node) -> str | None:
+    """The family whose sum an assumption bounds, or sets to something other than 1."""
+    match node:
+        case Relation((Big("sum", Subscript(head) | Apply(head, (_,)), below), other), (sign,)):
+            is_whole = not isinstance(below, Relation) or below.signs == ("=",)
+            return spelled(head) if is_whole and (sign, other) != ("=", ONE) else None
+    return None
+
+
 def _restricts(body: Node) -> bool:
     """Whether a formula in real variables may be undefined for some of their values."""
     parts = list(body.walk())
@@ -127,7 +148,9 @@ class _Reading:
         formulas = [p for p, _ in parts if _called(p) not in _DECLARATIONS and not is_structure(p)]
         self.sources: dict[Node, Node] = dict(parts)
         vocabulary = Vocabulary(
-            [claim, *formulas], self._declared("distribution"), self._declared("real")
+            [claim, *formulas],
+            self._declared("distribution"),
+            [*self._declared("real"), *filter(None, map(_unnormalised, formulas))],
         )
         vocabulary.shapes = dict.fromkeys(self._declared("convex"), 1) | dict.fromkeys(
             self._declared("concave"), -1
@@ -206,7 +229,8 @@ class _Reading:
             ):
                 pass
             case Relation((names, Range() | Items((*_, Dots(), _), "{}") as domain), ("in" | "=",)):
-                if not all(map(reader.vocabulary.is_index, listed(names))):
+                variables, is_index = reader.vocabulary.variables, reader.vocabulary.is_index
+                if not all(is_index(name) or spelled(name) in variables for name in listed(names)):
                     raise Unreadable("a number is said to be whole")
                 indices = [reader.index(name, Scope()) for name in listed(names)]
                 summing.read_domain(reader, domain, indices, Scope())

@@ -257,7 +257,14 @@ class Vocabulary:
             or (self.is_probability(call) and Name("abs") in call.walk())
             for call in self.calls
         )
-        return {*map(spelled, ranges), "Omega", "chi", *(() if averaged else self.variables)}
+        scripts = filter(None, map(notation.alphabet_of, self.nodes))
+        return {
+            *map(spelled, ranges),
+            *scripts,
+            "Omega",
+            "chi",
+            *(() if averaged else self.variables),
+        }
 
     def is_vector_name(self, node: Node, by_looks: bool = False) -> bool:
         """Whether `node` names a whole distribution, by its other uses or else `by_looks`."""
