@@ -79,6 +79,7 @@ class _Reader:
                 if kind not in _SEQUELS:
                     self._scope.open(level, kind)
                     self._conventions.end_section()
+                    self._state.slopes.clear()
                 self._take_in(Sentence(place, (title,), opens_paragraph=True))
             case Opening(_, kind):
                 self._open(kind)

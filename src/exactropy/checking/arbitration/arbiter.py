@@ -25,7 +25,6 @@ from exactropy.checking.context.facts import Definition, Hypothesis, Masses, Sta
 from exactropy.checking.context.symbols import (
     is_average,
     is_closed,
-    is_elementary,
     is_mass_function,
     is_name,
     letters,
@@ -99,7 +98,7 @@ def _judged(step: Step, state: State) -> Finding:
         return finding
     finding = claim.finding(trial)
     if finding.verdict in ("unknown", "suspect") and _is_only_cited(step):
-        if is_elementary(step.claim):
+        if not any(isinstance(part, Log) or measure_of(part) for part in step.claim.walk()):
             return stipulate(step, state)
         note_result(step, state)
         return unasserted(step)

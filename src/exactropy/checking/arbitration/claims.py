@@ -9,18 +9,21 @@ from itertools import islice, product
 from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Step
 from exactropy.checking.context.expansion import is_family
-from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Standing
+from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Optimum, Standing
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import is_closed, letters, measure_of, stems
 from exactropy.checking.judges.caution import Refutation, Reservation
 from exactropy.checking.judges.deciding import decide
 from exactropy.checking.judges.decimals import is_decimal
 from exactropy.checking.judges.question import Outcome, Question
+from exactropy.checking.judges.solutions import solves
 from exactropy.checking.verdicts import Finding, Verdict
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Quantity, Relation
+from exactropy.syntax.tree import Node, Quantity
 
 _MOST_READINGS = 6
+# The reading that is kindest to the author counts.
+_PREFERENCE = ("proved", "near", "unknown", "refuted")
 
 
 @dataclass(frozen=True)
@@ -75,24 +78,32 @@ class Claim:
         verdict: Verdict = "suspect" if outcome.status == "near" else outcome.status
         return self._found(trial, verdict, outcome.reason, _right_number(outcome))
 
-    def as_solution(
-        self, equation: Relation, solution: Definition, *, is_certain: bool
-    ) -> Finding | None:
+    def as_solution(self, equation: Node, *, is_certain: bool) -> Finding | None:
         """The verdict on the link as a solution of `equation`; None if it may be something else."""
-        setting = self._scope.setting(letters(equation) | self._names)
-        setting = setting.without(lambda f: isinstance(f, Hypothesis) and f.statement == equation)
-        question = Question(
-            equation.operands[0], "=", equation.operands[1], setting.including(solution)
+        step = self._step
+        setting = self._scope.setting(letters(equation) | stems(equation) | self._names)
+        setting = setting.without(
+            lambda fact: (
+                isinstance(fact, Optimum)
+                or _states(fact, equation)
+                or fact.subjects == stems(step.left)
+            )
         )
-        readings = self._conventions.readings(question.logarithms(), None, (), is_numeric=False)
-        outcomes = [decide(replace(question, bases=bases)) for bases in readings]
-        if any(outcome.status == "proved" for outcome in outcomes):
-            return Finding(self._link, "proved", f"it solves {to_text(equation)}")
-        known = stems(equation).union(*(fact.mentions for fact in setting.definitions.values()))
-        is_exact = stems(solution.body) <= known and not is_decimal(solution.body)
-        if is_certain and is_exact and all(outcome.status == "refuted" for outcome in outcomes):
-            reason = f"it does not solve {to_text(equation)}"
-            return Finding(self._link, "refuted", reason, witness=outcomes[0].witness)
+        left, right = equation.children()
+        question = Question(left, "=", right, setting)
+        if step.left not in question.logarithms().walk():
+            return None
+        solution = Definition(self._link.place, step.left, step.right)
+        outcomes = [
+            solves(replace(question, bases=bases), solution, is_rounded=is_decimal(step.right))
+            for bases in self._conventions.readings(
+                question.logarithms(), None, (), is_numeric=False
+            )
+        ]
+        best = min(outcomes, key=lambda outcome: _PREFERENCE.index(outcome.status))
+        if best.status == "proved" or (is_certain and best.is_decided):
+            verdict: Verdict = "suspect" if best.status == "near" else best.status
+            return Finding(self._link, verdict, best.reason, witness=best.witness)
         return None
 
     def _bare_trial(self, current: Setting) -> Trial | None:
@@ -162,7 +173,7 @@ class Claim:
         if verdict == "unknown":
             return Finding(self._link, verdict, reason)
         bases = question.bases.describe(question.logarithms())
-        assumptions = (*map(str, outcome.used), *outcome.provisos, *bases)
+        assumptions = (*dict.fromkeys(map(str, outcome.used)), *outcome.provisos, *bases)
         return Finding(self._link, verdict, reason, assumptions, outcome.witness, repair)
 
     def _setting(self, reach: Standing) -> Setting:
@@ -183,9 +194,7 @@ class Claim:
             trials.append(Trial(question, decide(question)))
             if trials[-1].is_proved:
                 return trials[-1]
-        return min(
-            trials, key=lambda trial: ("near", "unknown", "refuted").index(trial.outcome.status)
-        )
+        return min(trials, key=lambda trial: _PREFERENCE.index(trial.outcome.status))
 
     def _questions(self, setting: Setting) -> Iterator[Question]:
         link, sign = self._link, self._step.claim.signs[0]
@@ -212,3 +221,7 @@ def _is_notation(fact: Fact) -> bool:
 
 def _right_number(outcome: Outcome) -> str:
     return f"write {to_text(outcome.right_number)}" if outcome.right_number else ""
+
+
+def _states(fact: Fact, statement: Node) -> bool:
+    return isinstance(fact, Hypothesis) and fact.statement == statement

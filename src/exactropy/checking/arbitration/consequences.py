@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from exactropy.checking.arbitration.claims import Trial
-from exactropy.checking.arbitration.state import Slope, State
+from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Step
 from exactropy.checking.context.facts import Definition, Hypothesis, Optimum, Standing, head_of
 from exactropy.checking.context.symbols import is_closed, is_name, measure_of, stem, stems
@@ -13,12 +13,19 @@ from exactropy.syntax.build import ZERO, relate
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Derivative, Log, Name, Node, Prime
 
+_MOST_SLOPES = 4
+
 
 def remember(step: Step, trial: Trial, finding: Finding, state: State) -> None:
     state.scope.note_claim()
     variable = varied_in(step.chain.sides[0].tree)
     if variable is not None and step.link.sign == "=":
-        state.slope = Slope(variable, step.right) if finding.verdict == "proved" else None
+        state.slopes.pop(variable, None)
+        if finding.verdict == "proved":
+            state.slopes = {
+                **dict(list(state.slopes.items())[-_MOST_SLOPES:]),
+                variable: step.right,
+            }
     if finding.verdict == "proved":
         if trial.outcome.is_rounded:
             state.scope.rounded.add(to_text(step.right))

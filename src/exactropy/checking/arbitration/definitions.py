@@ -7,13 +7,22 @@ from exactropy.checking.arbitration.consequences import remember
 from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Step
 from exactropy.checking.arbitration.sums_to_one import sum_of_list, sum_of_table
-from exactropy.checking.context.facts import Definition, Doubt, Masses, Optimum, Standing, head_of
+from exactropy.checking.context.facts import (
+    Definition,
+    Doubt,
+    Masses,
+    Optimum,
+    Standing,
+    head_of,
+    parameters_of,
+)
 from exactropy.checking.context.lagrangians import optimum_of
 from exactropy.checking.context.masses import rows_of, shape_of
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
     is_capital,
     is_closed,
+    is_mass_function,
     is_number,
     letters,
     stem,
@@ -26,7 +35,7 @@ from exactropy.checking.prose.wording import pattern, words
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ZERO, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Items, Node, Relation, Subscript
+from exactropy.syntax.tree import Items, Node, Subscript
 
 _LAGRANGE = pattern(words(r"lagrang\w+|multipliers?|拉格朗日|乘子|乘数"))
 _VANISHES = pattern(words(r"zero|vanish\w*|stationary|critical|为零|等于零|驻点") + r"|(?:to|为)_◆")
@@ -59,10 +68,12 @@ def define(step: Step, target: Node, body: Node, state: State) -> Finding:
         scope.forget([stem(target)], Standing.CARRIED)
     for fact in facts:
         is_amount = isinstance(fact, Definition) and not isinstance(fact.body, Items)
-        scope.add(fact, is_local=step.statement.is_local and is_amount)
+        scope.add(
+            fact, is_local=is_amount and (step.statement.is_local or _is_special_case(target, body))
+        )
         if isinstance(fact, Definition) and not fact.is_data:
             _note_lagrangian(fact, state)
-    if link.sign == "≈" and is_decimal(body):
+    if is_decimal(body) and (link.sign == "≈" or step.statement.clause.is_solving):
         scope.rounded.add(to_text(body))
     tables = (f for f in facts if isinstance(f, Masses) and rows_of(body) and shape_of(target))
     faults = [
@@ -70,6 +81,11 @@ def define(step: Step, target: Node, body: Node, state: State) -> Finding:
         *(sum_of_table(f, state.prose, link) for f in tables),
     ]
     return next(filter(None, faults), Finding(link, "definition", f"defines {to_text(target)}"))
+
+
+def _is_special_case(target: Node, body: Node) -> bool:
+    """Putting `q = p` picks out a case for the moment, where `L = ...` names something for good."""
+    return is_mass_function(head_of(target)) and is_mass_function(head_of(body))
 
 
 def _body(step: Step, state: State) -> Node:
@@ -115,9 +131,12 @@ def _against_earlier(step: Step, state: State) -> Finding | None:
     claim = Claim(step, state)
     trial = claim.trial()
     finding = claim.finding(trial)
-    is_binding = (
-        is_solved or is_closed(body) or (finding.repair and earlier and not earlier.is_inherited)
-    )
+    is_binding = is_solved or is_closed(body)
+    if earlier and not earlier.is_inherited:
+        is_akin = stems(body) <= frozenset().union(
+            *(fact.mentions | fact.subjects for fact in setting.facts)
+        )
+        is_binding = is_binding or bool(finding.repair) or (trial.is_particular and is_akin)
     if finding.verdict == "proved" or (finding.verdict in ("refuted", "suspect") and is_binding):
         remember(step, trial, finding, state)
         return finding
@@ -161,22 +180,24 @@ def _laws_of(variables: list[Node], setting: Setting) -> list[object]:
 
 
 def as_solution(step: Step, state: State) -> Finding | None:
-    """The verdict on `x = ...` as the solution of the equation, or the zero of the slope, before it."""
-    clause, target, slope = step.statement.clause, step.left, state.slope
-    solution = Definition(step.link.place, target, step.right)
+    """The verdict on `x = ...` as the zero of the last slope, or a root of a recent equation."""
+    clause = step.statement.clause
     vanishes = bool(clause.find(_VANISHES))
-    if slope and slope.variable == target and (vanishes or clause.find(_EXTREME)):
-        return Claim(step, state).as_solution(
-            relate(slope.formula, "=", ZERO), solution, is_certain=vanishes
-        )
-    facts = state.scope.setting([stem(target)], Standing.CARRIED).hypotheses
-    passing = [
-        f.statement for f in facts if f.standing == Standing.CARRIED or state.scope.is_local(f)
-    ]
-    match passing[-1:]:
-        case [Relation(_, ("=",)) as equation] if step.stance == Stance.CLAIMED:
-            if target in equation.walk() and not stems(equation, "variable", "distribution"):
-                return Claim(step, state).as_solution(
-                    equation, solution, is_certain=clause.is_solving
-                )
+    if step.left in state.slopes and (vanishes or clause.find(_EXTREME)):
+        is_alone = vanishes and len(state.slopes) == 1
+        equations = (relate(slope, "=", ZERO) for slope in state.slopes.values())
+        found = (Claim(step, state).as_solution(e, is_certain=is_alone) for e in equations)
+        return next(filter(None, found), None)
+    if step.stance != Stance.CLAIMED or step.index or parameters_of(step.left):
+        return None
+    is_rounded = is_decimal(step.right)
+    is_certain = clause.is_solving or step.link.sign == "≈"
+    for equation in state.scope.equations()[: None if is_rounded else 1]:
+        is_about_numbers = is_rounded or not stems(equation, "variable", "distribution")
+        if is_about_numbers and (
+            finding := Claim(step, state).as_solution(equation, is_certain=is_certain)
+        ):
+            if is_rounded and finding.verdict == "proved":
+                define(step, step.left, step.right, state)
+            return finding
     return None

@@ -10,6 +10,7 @@ from exactropy.checking.context.facts import Doubt, Hypothesis, Masses, Standing
 from exactropy.checking.context.families import law_of, named_law
 from exactropy.checking.context.masses import entries, listed_cells
 from exactropy.checking.context.symbols import (
+    general_entry,
     is_capital,
     is_closed,
     is_dependence,
@@ -24,9 +25,9 @@ from exactropy.checking.prose.stances import Stance
 from exactropy.checking.prose.wording import tree_of
 from exactropy.checking.reading.document import Link
 from exactropy.checking.verdicts import Finding
-from exactropy.syntax.build import relate
+from exactropy.syntax.build import ZERO, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation, Subscript
+from exactropy.syntax.tree import Apply, Items, Node, Range, Relation
 
 _JOINT_LAWS = ("product", "joint", "MultivariateNormal", "Dirichlet")
 _ROLES = {
@@ -74,8 +75,14 @@ def stipulate(step: Step, state: State) -> Finding:
         return unasserted(step)
     is_in_passing = step.stance == Stance.CLAIMED and not any(map(is_closed, whole.children()))
     if step.stance != Stance.CONDITION:
-        is_local = step.statement.is_local or is_in_passing
-        for statement in _one_by_one(whole.map(_as_entry)):
+        is_local = (
+            step.statement.is_local
+            or is_in_passing
+            or (step.right == ZERO
+            and not stems(whole, "variable")
+            and step.link.sign == "=")
+        )
+        for statement in _one_by_one(whole.map(general_entry)):
             state.scope.add(Hypothesis(step.link.place, statement), is_local=is_local)
     if step.link.sign == "≈" and is_decimal(step.right):
         state.scope.rounded.add(to_text(step.right))
@@ -95,7 +102,7 @@ def file_structure(step: Step, state: State) -> Finding:
     elif link.sign == "~" and left:
         _file_law(link, left, state)
     elif link.sign == "in" and left and isinstance(right, Items | Range):
-        for statement in _one_by_one(step.claim.map(_as_entry)):
+        for statement in _one_by_one(step.claim.map(general_entry)):
             state.scope.add(Hypothesis(link.place, statement), is_local=step.statement.is_local)
     elif link.sign in ("⊥", "->", "<->") and (left is None or stems(left) & set("XYZ")):
         state.scope.add(Doubt(link.place, "dependence", _quoted(link)))
@@ -140,16 +147,6 @@ def _file_law(link: Link, left: Node, state: State) -> None:
                 scope.add(Doubt(link.place, "condition", _quoted(link), stems(left)))
             elif is_name(right) and is_capital(variable):
                 scope.add(Hypothesis(link.place, relate(variable, "~", right)))
-
-
-def _as_entry(side: Node) -> Node:
-    """What is said of `p_1, ..., p_n` is said of each `p_i`."""
-    match side:
-        case Items((Subscript(base), *between, Subscript(last)), "") if (
-            base == last and Dots() in between
-        ):
-            return Subscript(base, Name("i"))
-    return side
 
 
 def _one_by_one(statement: Node) -> list[Node]:

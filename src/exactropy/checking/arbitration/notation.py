@@ -35,6 +35,9 @@ def in_notation(statement: Statement, state: State) -> tuple[Statement, dict[int
         return any(entry in fact.statement.walk() for fact in facts)
 
     def rewritten(place: int, tree: Node) -> Node:
+        tree = _with_acronyms(
+            tree, state, is_defined_here=place == 0 and chain.links[0].sign == "="
+        )
         series = with_sums(_with_words_as_names(tree), is_known)
         slips.update((place, slip) for slip in series.slips)
         tree = _with_own_pi(series.formula) if state.has_own_pi else series.formula
@@ -71,6 +74,19 @@ def _with_words_as_names(tree: Node) -> Node:
         return Name(word[1]) if word and word[1] != word[1].lower()[:1] else tree
     is_arithmetic = not isinstance(tree, Apply | Subscript | Items)
     return tree.map(_with_words_as_names) if is_arithmetic else tree
+
+
+def _with_acronyms(tree: Node, state: State, *, is_defined_here: bool = False) -> Node:
+    """Capitals side by side, such as `PP`, are one name where they are given a meaning."""
+    if isinstance(tree, Mul) and tree.span and re.fullmatch("[A-Z]{2,4}", tree.span.text):
+        name = Name(tree.span.text)
+        is_known = is_defined_here or name in state.scope.setting([name.text]).definitions
+        return name if is_known else tree
+    return (
+        tree
+        if isinstance(tree, Apply | Subscript)
+        else tree.map(lambda child: _with_acronyms(child, state))
+    )
 
 
 def _takes_pi(chain: Chain) -> bool:

@@ -4,16 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from exactropy.checking.context.scope import Scope
 from exactropy.checking.prose.bases import Conventions
 from exactropy.syntax.tree import Node
-
-
-class Slope(NamedTuple):
-    variable: Node
-    formula: Node
 
 
 @dataclass
@@ -24,7 +18,7 @@ class State:
     recent: Sequence[Node] = ()
     #: The prose of this sentence and of the one before it.
     prose: str = ""
-    #: The last first derivative that was proved, which the text may go on to set to zero.
-    slope: Slope | None = None
+    #: The first derivatives that were last worked out, by variable, until they are set to zero.
+    slopes: dict[Node, Node] = field(default_factory=dict)
     #: Whether the text has used the letter pi for something other than the constant.
     has_own_pi: bool = False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from exactropy.checking.context.facts import Definition, head_of, parameters_of
 from exactropy.checking.context.symbols import (
@@ -90,10 +89,9 @@ class Expansion:
             case Apply(head, arguments) if (fact := self._find(head, held)) and fact.parameters:
                 if _fits(node, fact):
                     return self._instance(fact, [self(part, held) for part in arguments], held)
-            case Apply(Subscript(base, order), _) if fact := self._of_any_order(base, held):
-                assert isinstance(fact.head, Subscript)
-                general = self._replaced(replace(node, head=fact.head), held)
-                return general and substituted(general, {fact.head.index: order})
+            case Apply(Subscript(base, order), arguments) if fact := self._of_any_order(base, held):
+                if _fits(node, fact):
+                    return self._instance(fact, [*(self(a, held) for a in arguments), order], held)
             case Subscript(base, index) if (fact := self._find(base, held)) and fact.parameters:
                 indices = [index] if len(fact.parameters) == 1 else list(index.children())
                 if isinstance(fact.target, Subscript) and len(indices) == len(fact.parameters):
@@ -126,7 +124,8 @@ class Expansion:
     def _instance(self, fact: Definition, values: list[Node], held: frozenset[Node]) -> Node | None:
         """The body at other arguments; None if it does not show how it depends on them."""
         body = self._body(fact, held)
-        changes = {old: new for old, new in zip(fact.parameters, values, strict=True) if old != new}
+        names = (*fact.parameters, *(list(fact.head.children())[1:] if fact.has_any_order else ()))
+        changes = {old: new for old, new in zip(names, values, strict=False) if old != new}
         # The masses of a distribution P are written p(x).
         for old, new in list(changes.items()):
             if isinstance(old, Name) and isinstance(new, Name) and is_mass_function(old):

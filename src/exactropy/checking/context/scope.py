@@ -21,12 +21,13 @@ from exactropy.checking.context.facts import (
     Standing,
 )
 from exactropy.checking.context.setting import Setting
-from exactropy.checking.context.symbols import is_closed, is_elementary, stem, stems
+from exactropy.checking.context.symbols import is_closed, is_elementary, letters, stem, stems
 from exactropy.checking.reading.document import Kind
-from exactropy.syntax.tree import Apply, Name, Relation
+from exactropy.syntax.tree import Apply, Name, Node, Relation
 
 _FACTS_PER_NAME = 64
 _FACTS_PER_STEP = 160
+_RECENT_EQUATIONS = 3
 _DOUBTS = "?"
 # How many sections with facts of their own must pass before older facts fall to each standing.
 _FADING = ((2, Standing.CARRIED), (4, Standing.GONE))
@@ -51,6 +52,7 @@ class Scope:
         self._of_clause: list[Fact] = []
         self._of_paragraph: list[Fact] = []
         self._ended: deque[list[Fact]] = deque(maxlen=_FADING[-1][0] + 1)
+        self._equations: deque[Hypothesis] = deque(maxlen=_RECENT_EQUATIONS)
         #: The decimals that the text has shown to be roundings.
         self.rounded: set[str] = set()
 
@@ -60,6 +62,8 @@ class Scope:
             for older in self._about(fact.subjects):
                 if _supersedes(fact, older):
                     older.weaken(Standing.GONE)
+        if isinstance(fact, Hypothesis) and _is_equation(fact.statement):
+            self._equations.appendleft(fact)
         for name in fact.subjects or {_DOUBTS}:
             self._filed[name].append(fact)
         (self._of_clause if is_local else self._parts[-1].facts).append(fact)
@@ -132,6 +136,14 @@ class Scope:
         if standing == Standing.GONE:
             for doubt in self._filed[_DOUBTS]:
                 doubt.weaken(standing)
+
+    def equations(self) -> list[Node]:
+        """The equations that were last set up, the latest first."""
+        return [
+            fact.statement
+            for fact in self._equations
+            if fact.standing < Standing.GONE and not fact.is_inherited
+        ]
 
     def doubts(self) -> list[Doubt]:
         found = (fact for fact in self._filed[_DOUBTS] if fact.standing < Standing.GONE)
@@ -206,6 +218,11 @@ def _supersedes(new: Fact, old: Fact) -> bool:
 
 def _variables(law: Masses | NamedLaw) -> tuple[object, ...]:
     return law.variables if isinstance(law, Masses) else (law.variable,)
+
+
+def _is_equation(statement: Node) -> bool:
+    is_size = "size" in letters(statement)
+    return isinstance(statement, Relation) and statement.signs == ("=",) and not is_size
 
 
 def _is_range(hypothesis: Hypothesis) -> bool:

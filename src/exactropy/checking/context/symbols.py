@@ -259,3 +259,13 @@ def conditional_call(name: str, arguments: Sequence[Node], given: Sequence[Node]
     """`name(arguments | given)`, with no bar if nothing is given."""
     signs = [","] * (len(arguments) - 1) + ["|" if i == 0 else "," for i in range(len(given))]
     return Apply(Name(name), (*arguments, *given), tuple(signs))
+
+
+def general_entry(side: Node) -> Node:
+    """What is said of `p_1, ..., p_n` is said of each `p_i`."""
+    match side:
+        case Items((Subscript(base), *between, Subscript(last)), "") if (
+            base == last and Dots() in between
+        ):
+            return Subscript(base, Name("i"))
+    return side

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from exactropy.checking.context.expansion import AT, substituted
 from exactropy.checking.context.symbols import is_name, stem
 from exactropy.checking.judges.question import Question
-from exactropy.checking.judges.spelling import as_sums
+from exactropy.checking.judges.spelling import as_entries, as_sums
 from exactropy.errors import Undecided
 from exactropy.exact.arithmetic import Arithmetic
 from exactropy.exact.base import Base
@@ -27,7 +27,8 @@ def differentiated(question: Question) -> Question:
     """`question`, already written out, with each derivative taken."""
     from exactropy.optimize.lagrange.notation import formula
 
-    slopes = derivatives_in(question.claim)
+    written = as_entries(question.claim)
+    slopes = derivatives_in(written)
     entry = next((v for slope in slopes for v in slope.variables if not isinstance(v, Name)), None)
 
     def spelled(node: Node) -> Node:
@@ -38,7 +39,7 @@ def differentiated(question: Question) -> Question:
             _require_dependence(body, variable)
         return replace(node, body=body)
 
-    claim = spelled(question.claim)
+    claim = spelled(written)
     notation = notation_for(question, [claim])
 
     def taken(node: Node) -> Node:
@@ -49,7 +50,8 @@ def differentiated(question: Question) -> Question:
             return substituted(taken(slope), {variable: point})
         return node.map(taken)
 
-    return question.about(*taken(claim).children())
+    left, right = taken(claim).children()
+    return question.about(left, right)
 
 
 def notation_for(

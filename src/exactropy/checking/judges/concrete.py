@@ -14,6 +14,7 @@ from exactropy.checking.judges.parameters import REALS
 from exactropy.checking.judges.question import Outcome, Question
 from exactropy.errors import ExactropyError
 from exactropy.exact.value import Value
+from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Items, Name, Node, Relation, Text
 
 
@@ -56,7 +57,13 @@ def _numbers(question: Question, model: Model, left: Node, right: Node) -> Outco
         return Outcome("unknown", "a side has no closed form")
     ranges = [r for r in model.evaluator.assumptions if REALS not in r.children()]
     outcome = prove(question.about(closed[0], closed[1]).under(Setting()), ranges)
-    return replace(outcome, is_general=False)
+    if outcome.status == "refuted":
+        return replace(
+            outcome,
+            reason=f"false, since the sides are {to_text(closed[0])} and {to_text(closed[1])}",
+            is_general=False,
+        )
+    return outcome
 
 
 def _vectors(question: Question, model: Model, left: Node, right: Node) -> Outcome:

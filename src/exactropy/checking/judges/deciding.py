@@ -41,11 +41,10 @@ def decide(question: Question) -> Outcome:
 
 def optima(question: Question) -> list[Optimum]:
     """The problems whose unknowns a step is about, the latest first. A slope is an identity."""
-    if derivatives_in(question.claim):
+    found = [fact for fact in reversed(question.setting.facts) if isinstance(fact, Optimum)]
+    if not found or derivatives_in(question.claim):
         return []
-    definitions = question.setting.definitions.values()
-    names = stems(question.claim).union(*(fact.mentions for fact in definitions))
-    found = (fact for fact in reversed(question.setting.facts) if isinstance(fact, Optimum))
+    names = stems(question.claim) | stems(question.expansion()(question.claim))
     return [optimum for optimum in found if optimum.subjects & names]
 
 

@@ -173,13 +173,13 @@ def _rounding_explains(
         return a - b
 
     start = gap({})
-    direction, pushed = start.sign(), {}
+    direction, pushed = start.sign(), dict[Node, Node]()
     for number in numbers:
         low, high = _ends(number)
         pushed[number] = (
             high if ((gap({number: high}) - start) * direction).compare(0) == -1 else low
         )
-    return gap(dict(pushed)) * direction <= slack
+    return gap(pushed) * direction <= slack
 
 
 def _may_be_rounded(number: Number, least_places: int, rounded: Set[str]) -> bool:

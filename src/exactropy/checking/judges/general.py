@@ -60,8 +60,8 @@ class _Prover:
             return Outcome("unknown", str(verdict.reason))
         if any("xor" in letters(statement) for statement in statements):
             return Outcome("unknown", "no proof was found that holds for every sum of variables")
-        witness, used = str(verdict.counterexample.describe()), iter(self.given.values())
-        return Outcome("refuted", "false in general", tuple(used), witness=witness, is_general=True)
+        witness, facts = str(verdict.counterexample.describe()), tuple(self.given.values())
+        return Outcome("refuted", "false in general", facts, witness=witness, is_general=True)
 
     def _by_sign(self, left: Node, right: Node) -> Outcome | None:
         """If one side is minus the other, the step holds only where both vanish."""

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from exactropy.checking.context.facts import Definition, Fact, Optimum, Values, head_of
+from exactropy.checking.context.facts import Fact, Optimum, Values, head_of
 from exactropy.checking.context.families import members_of
 from exactropy.checking.context.masses import entries
-from exactropy.checking.context.symbols import is_closed, is_elementary, stem, stems, terms_of
+from exactropy.checking.context.symbols import (
+    is_closed,
+    is_elementary,
+    letters,
+    stem,
+    stems,
+    terms_of,
+)
 from exactropy.checking.judges.calculus import differentiated
 from exactropy.checking.judges.concrete import evaluate
 from exactropy.checking.judges.model import Model
 from exactropy.checking.judges.question import Outcome, Question
-from exactropy.checking.judges.spelling import unstarred
+from exactropy.checking.judges.spelling import as_entries
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint
 from exactropy.errors import ExactropyError, Undecided
@@ -21,14 +29,13 @@ from exactropy.evaluation.maxent import tabulated_problem
 from exactropy.evaluation.things import Array, RandomVariable
 from exactropy.exact.matrices import solve
 from exactropy.exact.value import ONE, ZERO, Value, total
+from exactropy.limits import Limit
 from exactropy.optimize.finite.solution import Maximum, maximise
 from exactropy.syntax import build
-from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import (
     Apply,
     Big,
     Derivative,
-    Items,
     Log,
     Name,
     Node,
@@ -38,8 +45,21 @@ from exactropy.syntax.tree import (
     Subscript,
 )
 
-_MOST_OUTCOMES = 64
+MAXENT_OUTCOMES = Limit("the number of outcomes of a maximum-entropy problem in a text", 64)
+
 _X, _POINT = Name("X"), Name("x")
+
+
+class _Constraint(NamedTuple):
+    statement: Relation
+    source: Fact
+
+
+class _Support(NamedTuple):
+    """`source` is the list in the prose that the outcomes were taken from, if they were."""
+
+    labels: tuple[Node, ...]
+    source: Values | None = None
 
 
 def at_maximum(question: Question, optimum: Optimum) -> Outcome:
@@ -47,146 +67,133 @@ def at_maximum(question: Question, optimum: Optimum) -> Outcome:
     unknown = Outcome("unknown", "the problem's outcomes and constraints could not all be read")
     if not is_closed(question.right) or not _maximises_entropy(optimum):
         return unknown
-    solved = optimum.subjects
-    setting = question.setting.without(
-        lambda f: f in question.setting.data and f.subjects <= solved
-    )
-    question = question.about(unstarred(question.left), question.right).under(setting)
+    guessed = [fact for fact in question.setting.data if fact.subjects <= optimum.subjects]
+    setting = question.setting.without(guessed.__contains__)
+    question = question.about(as_entries(question.left), question.right).under(setting)
     constraints = _constraints(question, optimum)
-    supports = list(_supports(question, constraints))
-    for number, (labels, source) in enumerate(supports):
+    supports = _supports(question, constraints)
+    is_certain = len({support.labels for support in supports}) == 1
+    for labels, source in supports:
         try:
             outcome = _Problem(question, optimum, labels).judge(constraints)
         except ExactropyError:
             continue
-        is_guess = isinstance(source, Values) and len({labels for labels, _ in supports}) > 1
-        if outcome.status == "proved" or not (is_guess or number):
-            return outcome.using([optimum, *filter(None, [source])])
+        if outcome.status == "proved" or is_certain:
+            return outcome.using(filter(None, [optimum, source]))
     return unknown
 
 
 def _maximises_entropy(optimum: Optimum) -> bool:
-    """Whether the objective is the entropy of the unknown, up to its sign, and nothing else."""
-    if not optimum.lagrangian:
-        return True
+    """Whether the objective has logarithms of the unknown, and no other family, such as a prior."""
     multipliers = set(map(stem, optimum.multipliers))
-    objective = [
-        term for term in terms_of(optimum.lagrangian.body) if not stems(term) & multipliers
-    ]
-    return all(
-        stems(term, "distribution") <= optimum.subjects and not is_elementary(term)
-        for term in objective
-    )
+    terms = terms_of(optimum.lagrangian.body) if optimum.lagrangian else ()
+    objective = [term for term in terms if not stems(term) & multipliers]
+    sizes = {
+        stem(p.above) for term in objective for p in term.walk() if isinstance(p, Big) and p.above
+    }
+    others = frozenset().union(*map(stems, objective)) - optimum.subjects - sizes - {"X"}
+    return not others and not any(map(is_elementary, objective))
 
 
-def _constraints(question: Question, optimum: Optimum) -> list[tuple[Relation, Fact]]:
-    found: list[tuple[Node, Fact]] = [(c, optimum) for c in optimum.constraints]
-    found += ((f.statement, f) for f in question.setting.hypotheses if not f.is_result)
+def _constraints(question: Question, optimum: Optimum) -> list[_Constraint]:
+    found: list[tuple[Node, Fact]] = [(statement, optimum) for statement in optimum.constraints]
+    found += ((fact.statement, fact) for fact in question.setting.hypotheses if not fact.is_result)
     return [
-        (statement, fact)
+        _Constraint(statement, fact)
         for statement, fact in sorted(found, key=lambda pair: pair[1].serial)
-        if isinstance(statement, Relation)
-        and statement.signs in (("=",), ("<=",), (">=",))
-        and stems(statement, "distribution", "variable")
-        and not any(part == Name("size") or isinstance(part, Log) for part in statement.walk())
-        and not (
-            is_elementary(statement)
-            and statement.operands[1] == build.ZERO
-            and statement.signs != ("=",)
-        )
+        if isinstance(statement, Relation) and _restricts(statement)
     ]
 
 
-def _supports(
-    question: Question, constraints: Sequence[tuple[Relation, Fact]]
-) -> Iterator[tuple[tuple[Node, ...], Fact | None]]:
-    """The outcomes: as the constraints count them, or as the text lists them."""
-    parts = [
-        part
-        for statement, _ in constraints[::-1]
-        for part in question.expansion()(statement).walk()
-    ]
-    for part in parts:
-        if isinstance(part, Big) and isinstance(part.below, Relation):
-            start = part.below.operands[-1]
-            if members := members_of(Range(start, part.above) if part.above else start):
-                yield tuple(members), None
-                return
-    counts = [
-        len(listed) for f in question.setting.definitions.values() if (listed := entries(f.body))
-    ]
-    numbers = {
-        p.index
+def _restricts(statement: Relation) -> bool:
+    """Whether it is a linear condition on the masses, other than that they are not negative."""
+    if statement.signs not in (("=",), ("<=",), (">=",)) or "size" in letters(statement):
+        return False
+    is_sign = (
+        statement.signs != ("=",) and build.ZERO in statement.operands and is_elementary(statement)
+    )
+    has_logs = any(isinstance(part, Log) for part in statement.walk())
+    return bool(stems(statement, "distribution", "variable")) and not (is_sign or has_logs)
+
+
+def _supports(question: Question, constraints: Sequence[_Constraint]) -> list[_Support]:
+    """The outcomes: as the constraints count them, as a list of data does, or as the prose does."""
+    parts = [part for c in constraints[::-1] for part in question.expansion()(c.statement).walk()]
+    if counted := next(filter(None, map(_summed_over, parts)), None):
+        return [_Support(counted)]
+    numbered = {
+        p.index.text
         for p in parts
         if isinstance(p, Subscript) and stem(p) == "p" and isinstance(p.index, Number)
     }
-    if len(numbers) > 1 and not any(isinstance(part, Big) for part in parts):
-        yield tuple(sorted(numbers, key=lambda number: int(to_text(number)))), None
-    elif counts:
-        yield tuple(Number(str(i + 1)) for i in range(counts[-1])), None
-    else:
-        yield from ((f.members, f) for f in question.setting.facts[::-1] if isinstance(f, Values))
+    if len(numbered) > 1 and not any(isinstance(part, Big) for part in parts):
+        return [_Support(tuple(map(Number, sorted(numbered, key=int))))]
+    lists = list(
+        filter(None, (entries(fact.body) for fact in question.setting.definitions.values()))
+    )
+    if lists:
+        return [_Support(tuple(Number(str(i + 1)) for i in range(len(lists[-1]))))]
+    return [_Support(f.members, f) for f in question.setting.facts[::-1] if isinstance(f, Values)]
+
+
+def _summed_over(node: Node) -> tuple[Node, ...]:
+    if not (isinstance(node, Big) and isinstance(node.below, Relation)):
+        return ()
+    start = node.below.operands[-1]
+    return tuple(members_of(Range(start, node.above) if node.above else start))
 
 
 class _Problem:
     """The unknown distribution on `labels`, which can be bound to any masses."""
 
     def __init__(self, question: Question, optimum: Optimum, labels: Sequence[Node]) -> None:
-        if len(labels) > _MOST_OUTCOMES:
-            raise Undecided("too many outcomes")
-        self._question, self._optimum = question, optimum
+        MAXENT_OUTCOMES.enforce(len(labels))
+        self._question, self._optimum, self._labels = question, optimum, labels
         self._model = Model(question)
-        self._points = [self._model.value(label) for label in labels]
         self._outcomes = list(map(self._model.evaluator.outcome, labels))
         self._name = Name(stem(head_of(optimum.unknowns[0])))
-        self._bind_masses(Distribution.uniform(len(labels)))
         if _POINT not in question.setting.definitions:
-            self._model.bind(_POINT, Array(self._points))
+            self._model.bind(_POINT, Array(list(map(self._model.value, labels))))
 
-    def judge(self, constraints: Sequence[tuple[Relation, Fact]]) -> Outcome:
-        columns, used = self._features(constraints)
-        rows = list(zip(*columns, strict=True))
-        signs = [statement.signs[0] for statement, _ in used]
-        maximum = maximise(tabulated_problem(rows, [0] * len(columns), signs, None, None))
+    def judge(self, constraints: Sequence[_Constraint]) -> Outcome:
+        used = dict(self._features(constraints))
+        if not used:
+            raise Undecided("there is no constraint in numbers")
+        rows = list(zip(*used.values(), strict=True))
+        signs = [constraint.statement.signs[0] for constraint in used]
+        maximum = maximise(tabulated_problem(rows, [0] * len(used), signs, None, None))
         if not isinstance(maximum, Maximum):
             raise Undecided("no distribution meets the constraints")
         self._bind_masses(maximum.probabilities)
-        wanted = stems(self._model.claim) & {
-            "lambda",
-            "beta",
-            *map(stem, self._optimum.multipliers),
-        }
-        if wanted:
+        if stems(self._model.claim) & {"lambda", "beta", *map(stem, self._optimum.multipliers)}:
             self._bind_multipliers()
         self._model.claim = self._indexed(self._model.claim)
         outcome = evaluate(self._question, self._model)
-        return replace(outcome, provisos=()).using(fact for _, fact in used)
+        return replace(outcome, provisos=()).using(constraint.source for constraint in used)
 
     def _features(
-        self, constraints: Sequence[tuple[Relation, Fact]]
-    ) -> tuple[list[list[Value]], list[tuple[Relation, Fact]]]:
-        """Each constraint as a feature of mean 0. Those of an earlier, general problem are passed over."""
-        columns, used = [], []
-        for statement, fact in constraints:
+        self, constraints: Sequence[_Constraint]
+    ) -> Iterator[tuple[_Constraint, list[Value]]]:
+        """Each constraint as a feature of mean 0. Those of an earlier, general problem are left."""
+        has_begun = False
+        for constraint in constraints:
+            excess = self._model.written_out(build.subtract(*constraint.statement.operands))
             try:
-                column = self._feature(self._model.written_out(build.subtract(*statement.operands)))
+                column = self._feature(self._indexed(excess))
             except ExactropyError:
-                if used:
+                if has_begun:
                     raise
                 continue
             if any(column):
-                columns.append(column)
-                used.append((statement, fact))
-        if not columns:
-            raise Undecided("there is no constraint in numbers")
-        return columns, used
+                has_begun = True
+                yield constraint, column
 
     def _feature(self, excess: Node) -> list[Value]:
-        count = len(self._points)
+        count = len(self._outcomes)
 
         def at(masses: Sequence[Value]) -> Value:
             self._bind_masses(masses)
-            return self._model.value(self._indexed(excess))
+            return self._model.value(excess)
 
         column = [at([ONE if i == j else ZERO for j in range(count)]) for i in range(count)]
         mixture = [Value(2 * (i + 1)) / (count * (count + 1)) for i in range(count)]
@@ -195,58 +202,43 @@ class _Problem:
             raise Undecided("a constraint is not linear in the probabilities")
         return column
 
-    def _indexed(self, node: Node) -> Node:
-        """Where outcomes count from 0, so do subscripts."""
-        node = node.map(self._indexed)
-        is_entry = isinstance(node, Subscript) and node.base == self._name
-        return (
-            Apply(node.base, (node.index,))
-            if isinstance(node, Subscript)
-            and is_entry
-            and self._outcomes == list(range(len(self._outcomes)))
-            else node
-        )
+    @property
+    def _counts_from_zero(self) -> bool:
+        return self._outcomes == list(range(len(self._outcomes)))
 
-    def _bind_masses(self, masses: Sequence[Value] | Distribution) -> None:
+    def _indexed(self, node: Node) -> Node:
+        """Where outcomes count from 0, so do the subscripts of the masses."""
+        if isinstance(node, Subscript) and node.base == self._name and self._counts_from_zero:
+            return Apply(node.base, (node.index,))
+        return node.map(self._indexed)
+
+    def _bind_masses(self, masses: Sequence[Value]) -> None:
         law = Distribution.trusted(list(masses), self._outcomes)
         self._model.bind(self._name, law)
         self._model.bind(_X, RandomVariable(Joint.of(law, ["X"]), 0))
 
     def _bind_multipliers(self) -> None:
         """The stationarity conditions are linear in the multipliers, once the masses are known."""
-        names = self._optimum.multipliers
-        if not self._optimum.lagrangian:
+        names, lagrangian = self._optimum.multipliers, self._optimum.lagrangian
+        if not lagrangian:
             raise Undecided("the text has no Lagrangian to give its multipliers a meaning")
-        slopes = self._slopes(self._optimum.lagrangian)
+        body, unknowns = self._model.written_out(lagrangian.body), self._optimum.unknowns
+        questions = (self._question.about(Derivative(body, (u,)), build.ZERO) for u in unknowns)
+        trees = [self._indexed(differentiated(question).left) for question in questions]
 
-        def slopes_at(unit: Node | None) -> list[Value]:
+        def slopes(unit: Node | None) -> list[Value]:
             for name in names:
                 self._model.bind(name, ONE if name == unit else ZERO)
-            return slopes()[: len(names)]
+            if len(trees) > 1:
+                return list(map(self._model.value, trees[: len(names)]))
+            index = list(as_entries(unknowns[0]).children())[-1]
+            return self._model.each_term(trees[0], index)[: len(names)]
 
-        offset = slopes_at(None)
-        columns = [[a - b for a, b in zip(slopes_at(name), offset, strict=True)] for name in names]
-        found = solve(
-            [list(row) for row in zip(*columns, strict=True)], [[-value] for value in offset]
-        )
-        if found is None or len(offset) < len(names):
+        offset = slopes(None)
+        columns = [[a - b for a, b in zip(slopes(name), offset, strict=True)] for name in names]
+        matrix = [list(row) for row in zip(*columns, strict=True)]
+        found = solve(matrix, [[-value] for value in offset]) if len(offset) == len(names) else None
+        if found is None:
             raise Undecided("the multipliers are not determined")
         for name, (value,) in zip(names, found, strict=True):
             self._model.bind(name, Value(value))
-
-    def _slopes(self, lagrangian: Definition) -> Callable[[], list[Value]]:
-        unknowns = self._optimum.unknowns
-        body = self._model.written_out(lagrangian.body)
-        questions = (
-            self._question.about(Derivative(body, (unknown,)), build.ZERO) for unknown in unknowns
-        )
-        trees = [self._indexed(differentiated(question).left) for question in questions]
-        if len(unknowns) > 1:
-            return lambda: list(map(self._model.value, trees))
-        index = list(unknowns[0].children())[-1]
-        below = (
-            Relation((index, Items(tuple(Number(str(x)) for x in self._outcomes), "{}")), ("in",))
-            if self._outcomes[0] == 0
-            else index
-        )
-        return lambda: self._model.each_term(trees[0], below)

@@ -6,7 +6,7 @@ from exactropy.checking.context.symbols import is_name, letter, stem, stems
 from exactropy.checking.judges.question import Question
 from exactropy.syntax.build import ONE, ZERO, relate, subtract
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Name, Node, Relation
+from exactropy.syntax.tree import Big, Name, Node, Relation
 
 _PROBABILITIES = frozenset({"p", "q", "epsilon", "varepsilon"})
 _SCALES = frozenset({"sigma", "n", "N", "P", "T"})
@@ -30,7 +30,8 @@ def unranged(question: Question) -> list[Node]:
     """The letters for numbers in a claim of which no hypothesis speaks."""
     claim = question.expansion()(question.claim)
     ranged = {name for fact in question.setting.hypotheses for name in fact.subjects}
-    free = stems(claim, "quantity") - ranged
+    sizes = {stem(part.above) for part in claim.walk() if isinstance(part, Big) and part.above}
+    free = stems(claim, "quantity") - ranged - sizes
     names = {part for part in claim.walk() if is_name(part) and stem(part) in free}
     return sorted(
         (n for n in names if isinstance(n, Name) and not _is_indexed(n, names)), key=to_text

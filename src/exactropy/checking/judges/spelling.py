@@ -8,6 +8,7 @@ from exactropy.checking.context.expansion import derivative_at, substituted
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
     DECLARATIONS,
+    bound_by,
     is_capital,
     is_elementary,
     is_index,
@@ -21,7 +22,18 @@ from exactropy.checking.context.symbols import (
 from exactropy.evaluation.measures import BINARY_ENTROPY, CROSS_ENTROPY, ENTROPY, FUNCTIONS, Measure
 from exactropy.syntax.build import ONE, TWO, call
 from exactropy.syntax.parser import parse
-from exactropy.syntax.tree import Apply, Items, Log, Name, Node, Power, Prime, Subscript
+from exactropy.syntax.tree import (
+    Apply,
+    Big,
+    Integral,
+    Items,
+    Log,
+    Name,
+    Node,
+    Power,
+    Prime,
+    Subscript,
+)
 
 _OUTCOMES = tuple(map(Name, "xyz"))
 _P, _Q, _X, _T = map(Name, "pqxt")
@@ -87,6 +99,8 @@ def _bare_names(node: Node) -> set[str]:
         return {node.text} if not is_capital(node) else set()
     if isinstance(node, Subscript):
         return set()
+    if isinstance(node, Big | Integral):
+        return _bare_names(node.body) - set(map(stem, bound_by(node)))
     if not isinstance(node, Apply):
         return set().union(*map(_bare_names, node.children()))
     if measure_of(node) in ("KL", "JS", "TV") or stem(node.head) in ("E", *DECLARATIONS):
@@ -137,8 +151,11 @@ def as_sums(node: Node, entry: Node | None, base: Node) -> Node:
     return _definition(measures[name, len(laws)], base).substitute({**masses, _X: index})
 
 
-def unstarred(node: Node) -> Node:
-    """At the optimum, `p_i^*` is `p_i`."""
-    if isinstance(node, Power) and node.exponent == Name("*"):
-        return unstarred(node.base)
-    return node.map(unstarred)
+def as_entries(node: Node) -> Node:
+    """`node` with `p(x_i)` as `p_i`; and with `p_i^*` as `p_i`, which it is at the optimum."""
+    match node := node.map(as_entries):
+        case Power(base, Name("*")):
+            return base
+        case Apply(Name() as head, (Subscript(Name("x"), index),)) if is_mass_function(head):
+            return Subscript(head, index)
+    return node

@@ -7,16 +7,15 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-import sympy
-from sympy import Expr
+from sympy import Dummy, Expr
 
-from exactropy.checking.context.facts import Definition, Optimum
+from exactropy.checking.context.facts import Definition, Optimum, head_of, parameters_of
 from exactropy.checking.context.setting import Setting
-from exactropy.checking.context.symbols import is_closed, is_mass_function, stem, stems
+from exactropy.checking.context.symbols import is_closed, is_mass_function, stems
 from exactropy.checking.judges.calculus import notation_for
 from exactropy.checking.judges.general import prove
 from exactropy.checking.judges.question import Outcome, Question
-from exactropy.checking.judges.spelling import as_sums, unstarred
+from exactropy.checking.judges.spelling import as_entries, as_sums
 from exactropy.errors import ExactropyError
 from exactropy.exact.value import Value
 from exactropy.optimize.lagrange.calculus import derivative
@@ -26,17 +25,20 @@ from exactropy.optimize.lagrange.notation import formula
 from exactropy.optimize.lagrange.sums import Entry, mentions, substitute
 from exactropy.syntax.build import ONE, relate, subtract
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Big, Integral, Node, Relation, Subscript
+from exactropy.syntax.tree import Big, Integral, Node, Relation
 
 _MOST_SOLUTIONS = 4
+_FALSE = Outcome("refuted", "false at the optimum", is_general=True, is_at_optimum=True)
 
 
 def at_optimum(question: Question, optimum: Optimum) -> Outcome:
+    solved = optimum.subjects
+    setting = question.setting.without(lambda f: isinstance(f, Definition) and f.subjects <= solved)
     try:
-        system = _System(question, optimum)
+        system = _System(question.under(setting), optimum)
         outcome = system.judge()
         if outcome.status == "refuted" and system.follows_from_a_slip():
-            outcome = Outcome("unknown", "this follows from a step that was refuted")
+            return Outcome("near", "false, but it follows from a step that was refuted")
     except ExactropyError as error:
         return Outcome("unknown", error.cause)
     return outcome.using([optimum, *system.expansion.used])
@@ -47,81 +49,50 @@ class _System:
 
     def __init__(self, question: Question, optimum: Optimum) -> None:
         assert optimum.lagrangian
-        self._optimum = optimum
-        solved = {stem(getattr(unknown, "head", unknown)) for unknown in optimum.unknowns}
-        solved |= set(map(stem, optimum.multipliers))
-        setting = question.setting.without(
-            lambda f: isinstance(f, Definition) and stem(f.head) in solved
-        )
-        self._question = question.under(setting)
-        self.expansion = self._question.expansion(families=True)
-        self._trees = [self._tree(question.left), self._tree(question.right)]
+        self._question, self._optimum = question, optimum
+        self.expansion = question.expansion(families=True)
+        unknowns = list(map(as_entries, optimum.unknowns))
+        self._entry = unknowns[0]
         lagrangian = self._tree(optimum.lagrangian.body)
-        constraints, slips, known = (
-            [self._tree(subtract(*statement.children())) for statement in statements]
-            for statements in (
-                optimum.constraints,
-                optimum.slips[-1:],
-                self._known(solved, lagrangian),
-            )
+        self._trees = [self._tree(question.left), self._tree(question.right)]
+        constraints, slips, sums = (
+            [self._tree(subtract(*equation.children())) for equation in equations]
+            for equations in (optimum.constraints, optimum.slips[-1:], self._sums(lagrangian))
         )
-        context = [lagrangian, *constraints, *known, *slips, *self._trees]
-        self._read = notation_for(question, context, [*optimum.unknowns]).expression
-        self._unknowns = [self._read(name) for name in (*optimum.unknowns, *optimum.multipliers)]
-        self._slopes = [derivative(self._read(lagrangian), self._read(u)) for u in optimum.unknowns]
-        self._constraints, self._slips = (
-            list(map(self._read, constraints)),
-            list(map(self._read, slips)),
+        context = [lagrangian, *constraints, *sums, *slips, *self._trees]
+        read = notation_for(question, context, unknowns).expression
+        self._unknowns = [read(name) for name in (*unknowns, *optimum.multipliers)]
+        self._slopes = [derivative(read(lagrangian), read(unknown)) for unknown in unknowns]
+        self._constraints, self._slips = list(map(read, constraints)), list(map(read, slips))
+        self._known = facts_from(map(read, sums))
+        self._sides = list(map(read, self._trees))
+        self._vocabulary = read(lagrangian).free_symbols.union(
+            *(read(s).free_symbols for s in sums)
         )
-        self._known = facts_from(map(self._read, known))
-        self._sides = list(map(self._read, self._trees))
-        self._vocabulary = {
-            symbol
-            for part in (lagrangian, *constraints, *known)
-            for symbol in self._read(part).free_symbols
-        }
 
     def _tree(self, node: Node) -> Node:
-        written = self._question.written_out(unstarred(node), self.expansion)
-        return as_sums(written, self._optimum.unknowns[0], self._question.bases.unit)
+        written = self._question.written_out(node, self.expansion)
+        return as_sums(as_entries(written), self._entry, self._question.bases.unit)
 
-    def _known(self, solved: set[str], lagrangian: Node) -> Iterator[Node]:
+    def _sums(self, lagrangian: Node) -> Iterator[Node]:
         """What the text says of the sums of its data; and that its other distributions sum to 1."""
+        solved = self._optimum.subjects
         for fact in self._question.setting.hypotheses:
-            statement = fact.statement
-            is_sum = (
-                isinstance(statement, Relation)
-                and statement.signs == ("=",)
-                and isinstance(statement.operands[0], Big)
-            )
-            if is_sum and not stems(statement) & solved and not fact.is_result:
-                yield statement
+            match fact.statement:
+                case Relation((Big(), _), ("=",)) if not (fact.subjects & solved or fact.is_result):
+                    yield fact.statement
         for total in (part for part in lagrangian.walk() if isinstance(part, Big | Integral)):
             for part in total.body.walk():
-                head = (
-                    part.head
-                    if isinstance(part, Apply)
-                    else part.base
-                    if isinstance(part, Subscript)
-                    else None
-                )
-                if (
-                    head
-                    and is_mass_function(head)
-                    and stem(head) not in solved
-                    and len(list(part.children())) == 2
-                ):
+                is_mass = is_mass_function(head_of(part)) and len(parameters_of(part)) == 1
+                if is_mass and not stems(part) & solved:
                     yield relate(replace(total, body=part), "=", ONE)
 
     def judge(self) -> Outcome:
         solutions = self._solutions(self._slopes, self._constraints)
         if not solutions:
             return Outcome("unknown", "the conditions for the optimum could not be solved")
-        holding = [self._holds(solution) for solution in solutions]
-        if any(holding):
-            return Outcome(
-                "proved", "it holds where the Lagrangian is stationary and the constraints are met"
-            )
+        if any(map(self._holds, solutions)):
+            return Outcome("proved", "it holds at the stationary point")
         if len(solutions) > 1 or self._question.sign != "=":
             return Outcome("unknown", "this was not shown to hold at the optimum")
         return self._refutation(solutions[0])
@@ -145,37 +116,21 @@ class _System:
 
     def _holds(self, solution: Solution) -> bool:
         left, right = (substitute(side, solution.values) for side in self._sides)
-        facts = self._facts(solution)
-        strangers = (
-            {s for s in right.free_symbols if not self._is_index(s)}
-            - self._vocabulary
-            - left.free_symbols
-        )
-        if self._question.sign == "∝" or (
-            len(strangers) == 1 and self._is_factor(strangers.pop(), right)
-        ):
-            return self._is_constant(left / right, facts)
-        return vanishes(left - right, facts)
+        entry = self._sides[0]
+        if not (isinstance(entry, Entry) and self._is_up_to_a_constant(entry)):
+            return self._question.sign == "=" and vanishes(left - right, self._facts(solution))
+        elsewhere = (left / right).xreplace({index: Dummy(real=True) for index in entry.indices})
+        return vanishes(left / right / elsewhere - 1, self._facts(solution))
 
-    def _is_index(self, symbol: Expr) -> bool:
-        return any(
-            symbol in entry.indices or symbol == entry.family
-            for side in self._sides
-            for entry in side.atoms(Entry)
+    def _is_up_to_a_constant(self, entry: Entry) -> bool:
+        """Whether the step says "proportional to", or has a new letter as a factor, as in `1/Z`."""
+        right = self._sides[1]
+        indices = {*entry.indices, *(part.family for part in right.atoms(Entry))}
+        new = right.free_symbols - self._vocabulary - indices
+        is_factor = any(
+            not (right * name).has(name) or not (right / name).has(name) for name in new
         )
-
-    def _is_factor(self, symbol: Expr, side: Expr) -> bool:
-        """Whether `side` is a new constant, such as `1/Z`, times something."""
-        is_entry = isinstance(self._sides[0], Entry)
-        return (is_entry and not (side * symbol).has(symbol)) or (
-            is_entry and not (side / symbol).has(symbol)
-        )
-
-    def _is_constant(self, ratio: Expr, facts: list[Fact]) -> bool:
-        if not isinstance(entry := self._sides[0], Entry):
-            return False
-        elsewhere = ratio.xreplace({index: sympy.Dummy(real=True) for index in entry.indices})
-        return vanishes(ratio / elsewhere - 1, facts)
+        return self._question.sign == "∝" or (len(new) == 1 and is_factor)
 
     def _refutation(self, solution: Solution) -> Outcome:
         """The multipliers that are left free may take any values, if their targets are free too."""
@@ -183,10 +138,9 @@ class _System:
         a, b = (tidy(substitute(side, solution.values), facts) for side in self._sides)
         left, right = formula(a), formula(b)
         witness = f"at the optimum the sides are {to_text(left)} and {to_text(right)}"
-        refuted = Outcome("refuted", "false at the optimum", is_general=True, is_at_optimum=True)
         gaps = [tidy(a - b, facts), *([tidy(a / b, facts) - 1] if b.is_nonzero else [])]
         if any(gap.is_number and Value(gap).compare(0) for gap in gaps):
-            return replace(refuted, witness=witness)
+            return replace(_FALSE, witness=witness)
         is_fixed = solution.remaining and any(map(is_closed, self._trees))
         if is_fixed or len(facts) < len(self._known) + len(solution.remaining):
             return Outcome("unknown", "the multipliers have no closed form")
@@ -195,7 +149,7 @@ class _System:
         outcome = prove(self._question.about(left, right).under(Setting()), given)
         if outcome.status != "refuted":
             return outcome
-        return replace(refuted, witness=f"{witness}; {outcome.witness}")
+        return replace(_FALSE, witness=f"{witness}; {outcome.witness}")
 
 
 @lru_cache(maxsize=64)

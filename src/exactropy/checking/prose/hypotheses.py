@@ -9,6 +9,7 @@ from typing import NamedTuple
 from exactropy.checking.context.symbols import (
     ALPHABETS,
     conditional_call,
+    general_entry,
     is_capital,
     is_mass_function,
     is_name,
@@ -210,7 +211,7 @@ def _signs(clause: Clause, match: re.Match[str], sign: str) -> Iterator[Said]:
     marks = (
         wording.between(*after.span()) if after else wording.between(clause.start, match.start())
     )
-    trees = [t for m in marks for t in m.trees]
+    trees = [general_entry(tree) for mark in marks for tree in mark.trees]
     parts = [p for tree in trees for p in (tree.items if isinstance(tree, Items) else [tree])]
     is_assumed = after or clause.find(
         pattern(_DISTRIBUTIONS + "|" + words("let|assume|suppose|设"))

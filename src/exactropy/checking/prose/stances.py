@@ -37,14 +37,14 @@ _CUES = {
     + r"|there\s+are_(?=◆)|\bnot_(?=◆)",
     Stance.CONDITION: words(
         "if and only if|iff|only if|only when|exactly when|precisely when|just when|equivalent to"
-        "|equivalently|with equality|equality holds|equality if|equality when|equality requires"
+        "|with equality|equality holds|equality if|equality when|equality requires"
         "|necessary and sufficient|attained at|attained when|achieved at|achieved when|achieved by"
-        "|attained by|unless|until|whether|当且仅当|仅当|等价于|充要条件|充分必要|取等|等号|只有|除非"
+        "|attained by|vanishes at|vanishes when|zero at|zero when|maximum at|minimum at|maximi[sz]ed at|minimi[sz]ed at|peaks at|unless|until|whether|当且仅当|仅当|等价于|充要条件|充分必要|取等|等号|只有|除非"
     ),
     Stance.REQUIRED: words(
-        r"subject to|s\.t\.|such that|constraints?|constrained|restrictions?|satisfying|satisfy"
+        r"subject to|s\.t\.|such that|constraints?|constrained|restrictions?|satisfying"
         "|must satisfy|requires?|required|requirements?|requiring|demand|impose|imposing|we want"
-        "|we need|need|needs|conditions?|约束|限制|满足|使得|要求|需要|条件是|条件为|希望"
+        "|we need|need|needs|conditions?|约束|限制|[须需应要]满足|使得|要求|需要|条件是|条件为|希望"
     ),
     Stance.CLAIMED: words(
         "then|so|hence|thus|therefore|consequently|it follows|implies|imply|we have|we get"
@@ -60,17 +60,17 @@ _CUES = {
     ),
     Stance.ASSUMED: words(
         "let|suppose|assume|assumed|consider|take|fix|choose|pick|imagine|we set|we are given"
-        "|you are given|we are told|start afresh|假设|假定|(?<!建)设|已知|给定|固定|考虑|改为|改成|换成"
+        "|you are given|we are told|start afresh|假设|假定|令(?=\\s*◆)|(?<!建)设|已知|给定|固定|考虑|改为|改成|换成"
         r"|(?<![选提获抽读可均都不])取(?!值|对数|得|到|决|平均|期望|负|最|极)"
     ),
     Stance.SUPPOSED: words(
         "if|when|whenever|provided|assuming|supposing|as long as|in the case|in case|setting"
         "|taking|choosing|letting|putting|substituting|plugging in|solve|solving|如果|假如|倘若|只要"
-        "|(?<!般)若(?!干)|(?<![应相适恰])当(?![然前中作])|令"
+        "|(?<!般)若(?!干)|(?<![应相适恰])当(?![然前中作])|令(?!\\s*◆)"
     )
     + r"|(?:^|(?<=[,.:]))\s*set\b|\bat_(?=◆)",
     Stance.CITED: words(
-        "where|with|for|given|since|because|using|under|here|其中|这里|因为|由于|利用|使用|根据|对于|代入"
+        "satisfy|满足|where|with|for|given|since|because|using|under|here|其中|这里|因为|由于|利用|使用|根据|对于|代入"
     )
     + rf"|{words('from|by|as|由|对')}_(?=◆)",
 }

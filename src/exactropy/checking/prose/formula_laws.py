@@ -1,0 +1,82 @@
+"""Distributions given by a formula and its range: "X has density f(x) = 2x for 0 < x < 1"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from exactropy.checking.context.amounts import is_explicit
+from exactropy.checking.context.families import (
+    density,
+    law_of,
+    mass_function,
+)
+from exactropy.checking.context.symbols import is_capital, stem, variable_for
+from exactropy.checking.prose.parameters import variables_before
+from exactropy.checking.prose.stances import Clause
+from exactropy.checking.prose.wording import Mark, Told, pattern, tree_of, words
+from exactropy.syntax.tree import Apply, Name, Node, Relation, Subscript
+
+_DENSITY = pattern(words(r"density|p\.?d\.?f|密度"))
+_CONTINUOUS = pattern(words("continuous|连续"))
+_MASSES = pattern(words(r"p\.?m\.?f|mass function|discrete|分布律|分布列|离散"))
+
+
+def formula_laws(clause: Clause) -> Iterator[Told]:
+    wording, told = clause.wording, set()
+    for mark in wording.between(clause.start, clause.end):
+        match mark.trees:
+            case Relation((variable, target, formula, *_), ("~", "=", *_)), *_:
+                found = _law(clause, mark, target, formula, variable)
+            case Relation((target, formula, *_), ("=" | ":=", *_)), *_:
+                found = _law(clause, mark, target, formula, None)
+            case _:
+                continue
+        if found and found[0] not in told:
+            told.add(found[0])
+            yield Told(law_of(wording.place, *found), clause.start, clause.end)
+
+
+def _law(
+    clause: Clause, mark: Mark, target: Node, formula: Node, variable: Node | None
+) -> tuple[Node, Node] | None:
+    """The variable and the law that `target = formula` gives, if it gives one."""
+    if not is_explicit(formula):
+        return None
+    ranges = _ranges(clause, mark)
+    match target:
+        case Apply(Name("P"), (Relation((owner, Name() as point), ("=",)),)) if is_capital(owner):
+            law = mass_function(formula, point, ranges)
+            return (owner, law) if law else None
+        case Apply(head, (Name() as point,)) if stem(head) in ("f", "g", "p", "P", "q", "phi"):
+            labelled = (
+                head.index if isinstance(head, Subscript) and is_capital(head.index) else None
+            )
+            named = variable or labelled
+            law = _of_function(clause, stem(head), formula, point, ranges, is_named=bool(named))
+            owners = [named] if named else variables_before(clause, mark.position)
+            if not owners and stem(head) in ("f", "p", "P") and point.text in "xyz":
+                owners = [variable_for(point)]
+            return (owners[0], law) if law and len(owners) == 1 else None
+    return None
+
+
+def _of_function(
+    clause: Clause, letter: str, formula: Node, point: Name, ranges: list[Node], *, is_named: bool
+) -> Node | None:
+    """A mass function or a density: as the words say, or else as the letters suggest."""
+    if clause.find(_DENSITY) or (clause.find(_CONTINUOUS) and clause.wording.variables()):
+        return density(formula, point, ranges)
+    if letter == "f" and not clause.find(_MASSES):
+        return density(formula, point, ranges) if is_named else None
+    law = mass_function(formula, point, ranges) if letter in "fpP" else None
+    parts = (*ranges, *formula.walk())
+    is_listed = any(isinstance(r, Relation) and {"=", "in"} & set(r.signs) for r in parts)
+    return law if is_listed or point.text in "ijkmn" or clause.find(_MASSES) else None
+
+
+def _ranges(clause: Clause, mark: Mark) -> list[Node]:
+    """What stands beside the formula, and then the formulas after it in the clause."""
+    chains = mark.formula.chains if mark.formula else ()
+    beside = (tree_of(condition) for chain in chains for condition in chain.conditions)
+    later = clause.wording.between(mark.position + 1, clause.end)
+    return [*filter(None, beside), *mark.trees[1:], *(t for m in later for t in m.trees)]

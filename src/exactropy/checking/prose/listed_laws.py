@@ -1,0 +1,179 @@
+"""Finite distributions spelled out in a sentence: "with probabilities 1/2, 1/4 and 1/4"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from exactropy.checking.context.amounts import (
+    are_masses,
+    as_proportions,
+    total_of,
+)
+from exactropy.checking.context.facts import Definition, Masses, Standing
+from exactropy.checking.context.families import members_of
+from exactropy.checking.context.grids import masses_of_matrix
+from exactropy.checking.context.masses import (
+    Cells,
+    cells_by_outcome,
+    entries,
+    is_label,
+    listed_cells,
+    rows_of,
+)
+from exactropy.checking.context.symbols import is_capital, is_closed, stem
+from exactropy.checking.prose.parameters import NEAR, variables_before
+from exactropy.checking.prose.stances import Clause
+from exactropy.checking.prose.wording import Told, Wording, pattern, words
+from exactropy.syntax.build import ONE, ZERO, add, subtract
+from exactropy.syntax.tree import Apply, Div, Items, Name, Node, Number, Range, Relation
+
+_P, _X, _Y = Name("p"), Name("X"), Name("Y")
+_PROBABILITIES = pattern(
+    words("probabilit(?:y|ies)|distribution|marginal|pmf|frequencies|law|概率|分布|分布律|分布列")
+    + rf"(?:\s+of_◆)?{NEAR}(?P<masses>LIST)"
+)
+_WHOLE = pattern(words("distribution|pmf|分布"))
+_OUTCOMES = pattern(
+    words("values|alphabet|symbols|outcomes|on|取值|取|字母表|符号集?") + rf"{NEAR}(?P<values>LIST)"
+)
+_SOURCE = pattern(words("source|variable|die|coin|symbols|letters|outcomes|信源|变量|符号|骰子"))
+_NOT_THE_SOURCE = pattern(
+    words(
+        r"model\w*|predict\w*|estimat\w*|conditional|transition|output\w*"
+        r"|another|other|rival|second|另一|第二|预测|模型|条件|转移|输出"
+    )
+)
+_CHANCE = pattern(r"(?P<value>◆)_(?:with\s+probability|w\.p\.|的概率为|的概率是)_(?P<mass>◆)")
+_OTHERWISE = pattern(r"(?P<value>◆)_otherwise|否则.{0,2}?_(?P<other>◆)")
+_CLASSES = pattern(
+    rf"""(?P<first>◆)_个?_{words("positives?|yes|正")}[^◆.;]{{0,20}}
+    (?P<second>◆)_个?_{words("negatives?|no|负|反")}
+    | 正(?:例|样本|类)[有为]?_(?P<third>◆)[^◆。]{{0,6}}[负反](?:例|样本|类)[有为]?_(?P<fourth>◆)"""
+)
+_MATRIX = pattern(words("joint|transition|channel matrix|联合|转移|信道矩阵"))
+_PAIR = pattern(rf"(?P<pair>◆){NEAR}(?:uniform\w*|equally\s+likely){NEAR}(?P<values>◆)")
+
+
+def listed_laws(clause: Clause) -> Iterator[Told]:
+    for reader in (_by_list, _by_chances, _by_equations, _by_counts, _by_pairs, _by_matrix):
+        if told := list(reader(clause)):
+            yield from told
+            return
+
+
+def _by_list(clause: Clause) -> Iterator[Told]:
+    """A list of probabilities. With no variable named, a source is called X and they are p."""
+    wording = clause.wording
+    for match in clause.find(_PROBABILITIES):
+        masses = _items(wording, match, "masses")
+        if len(masses) < 2 or not are_masses(masses) or set(masses) == {ZERO, ONE}:
+            continue
+        outcomes, total = _outcomes(clause, masses), total_of(masses)
+        if total not in (1, None) and not (outcomes or clause.find(_WHOLE)):
+            continue  # the chances of separate events, perhaps
+        variables = variables_before(clause, match.start("masses"))
+        is_unnamed = not wording.variables() and not clause.find(_NOT_THE_SOURCE)
+        if is_unnamed and total == 1 and clause.find(_SOURCE):
+            variables = [_X]
+            if not isinstance(wording.trees(match, "masses")[0], Relation):
+                guess = Definition(
+                    wording.place, _P, Items(tuple(masses)), standing=Standing.CARRIED
+                )
+                yield Told(guess, *match.span())
+        if len(variables) == 1:
+            cells = listed_cells(masses, outcomes)
+            yield Told(Masses(wording.place, (variables[0],), cells), clause.start, match.end())
+
+
+def _outcomes(clause: Clause, masses: list[Node]) -> Sequence[Node]:
+    wording = clause.wording
+    listed = (_items(wording, found, "values") for found in clause.find(_OUTCOMES))
+    trees = (tree for mark in wording.marks for tree in mark.trees)
+    sets = (members_of(t.operands[-1] if isinstance(t, Relation) else t) for t in trees)
+    return next((o for o in (*listed, *sets) if len(o) == len(masses) and list(o) != masses), ())
+
+
+def _items(wording: Wording, match: re.Match[str], group: str) -> list[Node]:
+    trees = wording.trees(match, group)
+    if trees and isinstance(trees[0], Relation) and trees[0].signs == ("=",):
+        trees = [trees[0].operands[1]]
+    if trees and (entries(trees[0]) or isinstance(trees[0], Items | Range)):
+        return list(entries(trees[0]) or members_of(trees[0]))
+    return [] if any(isinstance(tree, Relation) for tree in trees) else trees
+
+
+def _by_chances(clause: Clause) -> Iterator[Told]:
+    """ "X is 1 with probability p and 0 otherwise." """
+    wording, matches = clause.wording, clause.find(_CHANCE)
+    values = [tree for match in matches for tree in wording.trees(match, "value")[:1]]
+    masses = [tree for match in matches for tree in wording.trees(match, "mass")[:1]]
+    for rest in clause.find(_OTHERWISE)[: bool(masses)]:
+        values += wording.trees(rest, "value" if rest["value"] else "other")[:1]
+        masses.append(subtract(ONE, add(masses)))
+    labels = [value.operands[-1] if isinstance(value, Relation) else value for value in values]
+    if len(masses) < 2 or len(set(labels)) != len(masses) or any(map(is_capital, labels)):
+        return
+    variables = variables_before(clause, matches[0].end("value"))
+    if len(variables) == 1 and len(wording.variables()) == 1 and all(map(is_label, labels)):
+        cells = listed_cells(masses, labels)
+        yield Told(Masses(wording.place, tuple(variables), cells), clause.start, clause.end)
+
+
+def _by_equations(clause: Clause) -> Iterator[Told]:
+    """ "p(0,0) = 1/2, p(0,1) = p(1,1) = 1/4": masses at outcomes, which sum to 1."""
+    wording = clause.wording
+    cells: Cells = {}
+    for mark in wording.between(clause.start, clause.end):
+        for tree in mark.trees:
+            if isinstance(tree, Relation) and set(tree.signs) == {"="}:
+                *calls, mass = tree.operands
+                cells |= {key: mass for key in map(_outcome_of, calls) if key and is_closed(mass)}
+    widths = set(map(len, cells))
+    if len(cells) < 2 or len(widths) > 1 or total_of(cells.values()) != 1:
+        return
+    variables = wording.variables() or [_X, _Y][: max(widths)]
+    if len(variables) in widths:
+        yield Told(Masses(wording.place, tuple(variables), cells), clause.start, clause.end)
+
+
+def _outcome_of(call: Node) -> tuple[Node, ...] | None:
+    if not isinstance(call, Apply) or call.head not in (_P, Name("P")) or "|" in call.separators:
+        return None
+    is_general = any(is_capital(part) or stem(part) in ("x", "y", "z") for part in call.arguments)
+    return call.arguments if all(map(is_label, call.arguments)) and not is_general else None
+
+
+def _by_counts(clause: Clause) -> Iterator[Told]:
+    """ "S has 9 positive and 5 negative examples." """
+    wording, matches = clause.wording, clause.find(_CLASSES)
+    for match in matches if len(matches) == 1 else ():
+        groups = ("first", "second") if match["first"] else ("third", "fourth")
+        counts = [tree for group in groups for tree in wording.trees(match, group)]
+        variables = variables_before(clause, match.start())
+        shares = as_proportions(counts)
+        if len(variables) == 1 and len(shares) == 2 and shares != counts:
+            cells = listed_cells(shares, (ONE, ZERO))
+            yield Told(Masses(wording.place, tuple(variables), cells), clause.start, match.end())
+
+
+def _by_pairs(clause: Clause) -> Iterator[Told]:
+    """ "(X,Y) is uniform on {(0,0), (0,1), (1,1)}." """
+    wording = clause.wording
+    for match in clause.find(_PAIR):
+        match wording.trees(match, "pair"), wording.trees(match, "values"):
+            case [Items(variables, "()")], [Items(outcomes, "{}")] if all(
+                map(is_capital, variables)
+            ):
+                shares = [Div(ONE, Number(str(len(outcomes))))] * len(outcomes)
+                if cells := cells_by_outcome(len(variables), outcomes, shares):
+                    yield Told(Masses(wording.place, variables, cells), *match.span())
+
+
+def _by_matrix(clause: Clause) -> Iterator[Told]:
+    """A matrix with no name, which the words call a joint distribution or a channel."""
+    wording = clause.wording
+    marks = wording.between(clause.start, clause.end) if clause.find(_MATRIX) else []
+    for rows in filter(None, (rows_of(tree) for mark in marks for tree in mark.trees)):
+        if law := masses_of_matrix(wording.place, rows, None, wording.spelled, wording.variables()):
+            yield Told(law, clause.start, clause.end)

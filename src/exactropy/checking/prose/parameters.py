@@ -1,0 +1,56 @@
+"""What a sentence says about a distribution: whose it is, and its parameters."""
+
+from __future__ import annotations
+
+import re
+
+from exactropy.checking.context.symbols import is_capital, stem
+from exactropy.checking.prose.stances import Clause
+from exactropy.checking.prose.wording import pattern, words
+from exactropy.syntax.tree import Node, Number
+
+#: A few words within one phrase.
+NEAR = r"[^◆,，.;]{0,40}?"
+
+_NUMERALS = {
+    numeral: value
+    for numerals in (
+        "two three four five six seven eight nine ten eleven twelve".split(),  # noqa: SIM905
+        "二三四五六七八九十",
+    )
+    for value, numeral in enumerate(numerals, 2)
+} | {"两": 2, "sixteen": 16, "twenty": 20}
+#: A number of things, as a mark or as a word.
+COUNT = rf"(?P<count>◆|(?<![a-z\-十])(?:{'|'.join(_NUMERALS)})(?![a-z十]))"
+
+_LIST = pattern("(?P<these>LIST)")
+
+
+def parameter(names: str) -> re.Pattern[str]:
+    return pattern(rf"{words(names)}_(?:of|is|为|是|=)?_(?P<value>◆)")
+
+
+def value_of(clause: Clause, form: re.Pattern[str], after: int) -> Node | None:
+    """The amount that `form` finds: the first `after` a position, or else the last before it."""
+    matches = clause.find(form)
+    later = [match for match in matches if match.start() >= after]
+    return clause.wording.amount((later or matches[-1:])[0], "value") if matches else None
+
+
+def count_of(clause: Clause, match: re.Match[str]) -> Node | None:
+    """The number in the `COUNT` of a match."""
+    spelled = _NUMERALS.get((match["count"] or "").lower())
+    return Number(str(spelled)) if spelled else clause.wording.amount(match, "count")
+
+
+def variables_before(clause: Clause, position: int) -> list[Node]:
+    """The last list of variables before `position`, or else the only variable in the sentence."""
+    lists = _LIST.finditer(clause.wording.text, clause.start, position)
+    named = [list(filter(_is_variable, clause.wording.names(match, "these"))) for match in lists]
+    everywhere = list(filter(_is_variable, clause.wording.variables()))
+    return next(filter(None, reversed(named)), everywhere if len(everywhere) == 1 else [])
+
+
+def _is_variable(name: Node) -> bool:
+    """In `H = ...` and `I = ...`, the capital is an amount of information."""
+    return is_capital(name) and stem(name) not in ("H", "I")
