@@ -11,6 +11,7 @@ from exactropy.syntax.cursor import Cursor
 from exactropy.syntax.tokens import Token
 from exactropy.syntax.tree import Cases, Items, Name, Node
 
+_ROW_ENDS = ("end", "\\\\")
 _BEFORE_CONDITION = re.compile(r"[\s,]*(?:if|for|when|若|当|如果)?[\s,.;]*")
 _OTHERWISE = re.compile(r"[\s,]*(?:otherwise|else|o\.?w|其[他它余]|否则)[\s,.;]*", re.IGNORECASE)
 _CHANCE = re.compile(r"[\s,]*(?:with prob(?:ability|\.)?|w\. ?p\.|以?概率为?)\s*")
@@ -20,8 +21,9 @@ def read_environment(cursor: Cursor, opening: Token, entry: Callable[[], Node]) 
     rows: list[list[Node]] = []
     while not cursor.accept("end"):
         rows.append([_cell(cursor, entry)])
-        if opening.text == "cases" and cursor.symbol not in ("&", "end", "\\\\"):
-            rows[-1].append(_cell(cursor, entry))  # a condition after a mere comma
+        if opening.text == "cases" and cursor.symbol not in _ROW_ENDS:
+            cursor.accept("&")  # or the condition follows a mere comma
+            rows[-1].append(_condition(cursor, entry))
         while cursor.accept("&"):
             rows[-1].append(_cell(cursor, entry))
         if cursor.symbol != "end":
@@ -31,6 +33,14 @@ def read_environment(cursor: Cursor, opening: Token, entry: Callable[[], Node]) 
     if any(len(row) != 2 for row in rows):
         raise ParseError("each case needs a value and a condition", opening.span)
     return Cases(tuple(row[0] for row in rows), tuple(row[1] for row in rows))
+
+
+def _condition(cursor: Cursor, entry: Callable[[], Node]) -> Node:
+    """One condition, or a bare list such as `x = 1, 2`."""
+    parts = [_cell(cursor, entry)]
+    while cursor.peek(-1).text == "," and cursor.symbol not in ("&", *_ROW_ENDS):
+        parts.append(_cell(cursor, entry))
+    return Items(tuple(parts), "") if parts[1:] else parts[0]
 
 
 def _cell(cursor: Cursor, entry: Callable[[], Node]) -> Node:

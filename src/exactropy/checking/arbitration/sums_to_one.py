@@ -5,23 +5,28 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 
-from exactropy.checking.context.amounts import are_probabilities, rounding_of, total_of
+from exactropy.checking.context.amounts import are_probabilities, fraction_of, rounding_of, total_of
 from exactropy.checking.context.facts import Masses, head_of
 from exactropy.checking.context.masses import entries, listed_cells
 from exactropy.checking.context.symbols import is_mass_function
 from exactropy.checking.reading.document import Link, Side
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Node
+from exactropy.syntax.tree import Node, Number
 
 _NOT_A_DISTRIBUTION = re.compile(
-    r"(?i)weights?|unnormali[sz]ed|normali[sz]|scores?|logits?|multi-?label|sigmoid|each (?:succe|with)"
-    r"|point|权重|归一|得分|多标签"
+    r"(?i)weights?|normali[sz]|scores?|logits?|multi-?label|sigmoid|each (?:succe|with)|point"
+    r"|权重|归一|得分|多标签"
 )
 _DISTRIBUTION = re.compile(
     r"(?i)distribution|probabilit|pmf|frequenc|source|forecast|分布|概率|比例|信源"
 )
+# Further from 1 than this, the numbers are more likely a part of a distribution, or none at all.
+_SLIP = Fraction(1, 2)
 
 
 def sum_of_list(link: Link, target: Node, body: Node, prose: str) -> Finding | None:
@@ -48,28 +53,20 @@ def sum_of_table(masses: Masses, prose: str, link: Link | None = None) -> Findin
 
 def _unless_one(link: Link, masses: Sequence[Node], what: str) -> Finding | None:
     total = total_of(masses)
-    if (
-        total is None
-        or len(masses) < 2
-        or not are_probabilities(masses)
-        or abs(total - 1) <= rounding_of(masses) * _are_rounded(masses)
-    ):
+    if total is None or len(masses) < 2 or not are_probabilities(masses):
         return None
-    witness = f"{what} sum to {total if any(total_of([m]) and '.' not in to_text(m) for m in masses) else float(total)}"
-    return Finding(link, "refuted", "a distribution must sum to 1", witness=witness)
+    if abs(total - 1) <= (rounding_of(masses) if _may_be_rounded(masses) else 0):
+        return None
+    in_decimals = all(isinstance(mass, Number) for mass in masses)
+    shown = Decimal(total.numerator) / total.denominator if in_decimals else total
+    finding = Finding(link, "refuted", "a distribution must sum to 1", (), f"{what} sum to {shown}")
+    return finding if abs(total - 1) < _SLIP else _as_suspect(finding)
 
 
-def _are_rounded(masses: Sequence[Node]) -> bool:
+def _may_be_rounded(masses: Sequence[Node]) -> bool:
     """Multiples of 0.05 are not what rounding produces."""
-    return any(
-        (value := total_of([mass])) is not None and (value * 20).denominator > 1 for mass in masses
-    )
+    return any(value and (value * 20).denominator > 1 for value in map(fraction_of, masses))
 
 
 def _as_suspect(finding: Finding) -> Finding:
-    return Finding(
-        finding.link,
-        "suspect",
-        "if this is a distribution, it must sum to 1",
-        witness=finding.witness,
-    )
+    return replace(finding, verdict="suspect", reason="if this is a distribution, it must sum to 1")

@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from exactropy.checking.context.symbols import is_closed
+from exactropy.checking.context.symbols import is_built_in, is_closed, stem
 from exactropy.errors import ExactropyError
 from exactropy.exact.arithmetic import Arithmetic
-from exactropy.syntax.tree import Add, Node, Number
+from exactropy.syntax.tree import (
+    Add,
+    Apply,
+    Big,
+    Derivative,
+    Div,
+    Dots,
+    Integral,
+    Neg,
+    Node,
+    Number,
+)
 
 
 def fraction_of(node: Node) -> Fraction | None:
@@ -29,6 +40,33 @@ def are_probabilities(masses: Iterable[Node]) -> bool:
     known = [value for value in values if value is not None]
     is_whole = len(known) == len(values) and all(value in (0, 1) for value in known)
     return all(0 <= value <= 1 for value in known) and (not is_whole or sum(known) == 1)
+
+
+def are_masses(masses: Sequence[Node]) -> bool:
+    """Whether these are probabilities in numbers, or in parameters as `p, 1 - p` are."""
+    if total_of(masses) is not None:
+        return are_probabilities(masses)
+    parts = [part for mass in masses for part in mass.walk()]
+    return any(isinstance(part, Neg) for part in parts) and all(map(is_explicit, masses))
+
+
+def is_explicit(formula: Node) -> bool:
+    """Whether it is arithmetic in its letters, and calls on no function that it leaves open."""
+
+    def is_open(part: Node) -> bool:
+        if isinstance(part, Apply):
+            is_product = any(isinstance(argument, Add) for argument in part.arguments)
+            return not (is_built_in(part.head) or is_product) or stem(part.head) in ("delta", "det")
+        return isinstance(part, Big | Integral | Derivative | Dots)
+
+    return not any(map(is_open, formula.walk()))
+
+
+def as_proportions(counts: Sequence[Node]) -> list[Node]:
+    """Whole numbers divided by their total. Anything else is left as it is."""
+    is_counted = all(isinstance(count, Number) and count.text.isdigit() for count in counts)
+    total = total_of(counts) if counts and is_counted else None
+    return [Div(count, Number(str(total))) if total else count for count in counts]
 
 
 def rounding_of(masses: Iterable[Node]) -> Fraction:

@@ -1,15 +1,17 @@
-"""Named distributions as authors spell them, in the evaluator's spelling."""
+"""Distributions as authors spell them, in the evaluator's spelling."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-from exactropy.checking.context.amounts import fraction_of
-from exactropy.checking.context.facts import Fact, Masses, NamedLaw
-from exactropy.checking.context.masses import entries, listed_cells
+from exactropy.checking.context.amounts import are_probabilities, fraction_of
+from exactropy.checking.context.facts import Fact, Masses, NamedLaw, Standing
+from exactropy.checking.context.masses import entries, labelled_list, listed_cells, rows_of
 from exactropy.checking.context.symbols import is_name, stem
 from exactropy.checking.reading.document import Place
-from exactropy.syntax.build import INFINITY, ONE, TWO, ZERO, call, negate, subtract
+from exactropy.syntax.build import INFINITY, ONE, TWO, ZERO, add, call, negate, subtract
+from exactropy.syntax.notation import from_list
 from exactropy.syntax.tree import (
     Apply,
     Cases,
@@ -36,37 +38,68 @@ _FAMILIES = {
         "Geometric": "geo geom geometric",
         "Poisson": "po poi pois poisson",
         "Laplace": "lap laplace",
+        "Gamma": "ga gamma",
     }.items()
     for spelling in spellings.split()
+}
+# Words that suggest another meaning for a family's parameters.
+_RIVALS = {
+    "Exponential": r"(?:with|has) (?:mean|scale)|均值为",
+    "Geometric": r"failures|失败|\{\s*0\s*,|= *0\s*,",
+    "Uniform": r"\bdie\b|discrete|integers|骰子|离散",
+}
+# These are written as the evaluator writes them, as they are in a derivation that it exported.
+_AS_THEY_ARE = {
+    *("Beta", "Cauchy", "Dirichlet", "DiscreteUniform", "LogNormal", "MultivariateNormal"),
+    *("NegativeBinomial", "StudentT", "affine", "density", "mixture", "pmf", "product"),
 }
 
 
 def named_law(node: Node) -> Node | None:
-    """`Normal(0, sigma)` for `N(0, sigma^2)`, and so on."""
-    match node:
-        case Apply(head, arguments, separators) if set(separators) <= {","}:
-            family = _FAMILIES.get(stem(head).lower())
-        case Mul((head, Items() | Range() as values)):
-            family, arguments = _FAMILIES.get(stem(head).lower()), (values,)
-        case _:
-            return None
-    if family == "Normal" and len(arguments) == 2:
-        return normal(*arguments)
-    if family == "Uniform" and len(arguments) == 1:
-        return uniform_on(arguments[0])
-    return call(family, *arguments) if family else None
+    """`Normal(0, sigma)` for `N(0, sigma^2)`, and so on; `{a: 1/2, ...}` for a finite law."""
+    match node, rows_of(node):
+        case _, [outcomes, masses] if len(set(outcomes)) > 1 and are_probabilities(masses):
+            return labelled_list(outcomes, masses)
+        case Apply(Name(name)), _ if name in _AS_THEY_ARE:
+            return node
+        case Apply(head, arguments, separators), _ if set(separators) <= {","}:
+            return _member(stem(head), arguments)
+        case Mul((head, Items() | Range() as values)), _:
+            return _member(stem(head), [values])
+    return None
+
+
+def _member(spelling: str, arguments: Sequence[Node]) -> Node | None:
+    match _FAMILIES.get(spelling.lower()), arguments:
+        case "Normal", (mean, spread) if spelling != "Normal" or _root_of(spread):
+            return normal(mean, spread)
+        case "Normal", (mean, deviation):  # spelled as exactropy spells it, with the deviation
+            return call("Gaussian", mean, deviation)
+        case "Uniform", (values,):
+            return uniform_on(values)
+        case "Binomial", (chance,):
+            return call("Bernoulli", chance)
+        case str(family), _:
+            return call(family, *arguments)
+    return None
 
 
 def normal(mean: Node, variance: Node) -> Node:
-    is_square = isinstance(variance, Power) and variance.exponent == TWO
-    return call("Normal", mean, next(variance.children()) if is_square else call("sqrt", variance))
+    return call("Normal", mean, _root_of(variance) or call("sqrt", variance))
+
+
+def _root_of(square: Node) -> Node | None:
+    if isinstance(square, Power) and square.exponent == TWO:
+        return square.base
+    return square if square == ONE else None
 
 
 def uniform_on(values: Node) -> Node | None:
     if isinstance(values, Items) and values.brackets not in ("{}", "") and len(values.items) == 2:
         return call("Uniform", *values.items)
     members = members_of(values)
-    return call("uniform", Items(tuple(members), "{}")) if members else None
+    shares = [Div(ONE, Number(str(len(members))))] * len(members)
+    return labelled_list(members, shares) if members else None
 
 
 def members_of(node: Node) -> Sequence[Node]:
@@ -80,23 +113,81 @@ def members_of(node: Node) -> Sequence[Node]:
     return [Number(str(value)) for value in range(int(first), int(last) + 1)]
 
 
-def law_of(place: Place, variable: Node, law: Node) -> Fact:
-    """Finite laws become masses, which can be joined with those of other variables."""
+def law_of(place: Place, variable: Node, law: Node, prose: str = "") -> Fact:
+    """Finite laws become masses, which can be joined with those of other variables.
+
+    Nothing is refuted by a law whose author may follow another convention.
+    """
     match law:
         case Apply(Name("Bernoulli"), (chance,)):
             return Masses(place, (variable,), {(ZERO,): subtract(ONE, chance), (ONE,): chance})
-        case Apply(Name("uniform"), (Items(members),)):
-            share = Div(ONE, Number(str(len(members))))
-            return Masses(place, (variable,), listed_cells([share] * len(members), members))
+        case Items(pairs):
+            return Masses(place, (variable,), listed_cells(pairs))
+        case Apply(Name("Gaussian" | "Gamma"), (_, second)) if second != ONE:
+            return NamedLaw(place, variable, law, standing=Standing.CARRIED)
+        case Apply(Name(family)) if family in _RIVALS and re.search(_RIVALS[family], prose):
+            return NamedLaw(place, variable, law, standing=Standing.CARRIED)
     return NamedLaw(place, variable, law)
+
+
+def by_chances(cases: Node) -> Node | None:
+    """The law of `cases` that give each value "with probability ..."."""
+    if not isinstance(cases, Cases):
+        return None
+    chances = [
+        c.arguments[0]
+        for c in cases.conditions
+        if isinstance(c, Apply) and stem(c.head) == "probability"
+    ]
+    if cases.conditions[len(chances) :] == (Name("otherwise"),) and chances:
+        chances.append(subtract(ONE, add(chances)))
+    is_whole = len(chances) == len(set(cases.values)) == len(cases.values)
+    return labelled_list(cases.values, chances) if is_whole else None
+
+
+def mass_function(formula: Node, point: Node, ranges: Sequence[Node]) -> Node | None:
+    """The law with these masses, on the integers that the first fitting one of `ranges` gives."""
+    pieces = [(formula, ranges)]
+    if isinstance(formula, Cases):
+        pairs = zip(formula.values, formula.conditions, strict=True)
+        pieces = [(value, [condition]) for value, condition in pairs if value != ZERO]
+    masses: dict[Node, Node] = {}
+    for value, conditions in pieces:
+        support = next(filter(None, (_integers(point, c) for c in conditions)), None)
+        if not (members := members_of(support) if support else ()):
+            is_one_range = isinstance(support, Range) and len(pieces) == 1
+            return (
+                call("pmf", value, point, *support.children()) if support and is_one_range else None
+            )
+        masses |= {member: value.substitute({point: member}) for member in members}
+    return labelled_list(list(masses), list(masses.values())) if masses else None
+
+
+def _integers(point: Node, condition: Node) -> Node | None:
+    """The set or range that `condition` puts a whole number `point` in."""
+    match condition:
+        case Relation((name, Items(items, "")), ("=",)) if name == point:
+            return from_list(items, "{}")
+        case Items((Relation((name, first), ("=",)), *rest), "") if name == point:
+            return from_list((first, *rest), "{}")
+        case Relation((name, Items(_, "{}") | Range() as values), ("in",)) if name == point:
+            return values
+        case Relation((name, value), ("=",)) if name == point:
+            return Items((value,), "{}")
+        case Relation(_, signs) if set(signs) <= {"<=", ">="} and (ends := _ends(point, condition)):
+            return Range(*ends)
+    return None
 
 
 def density(formula: Node, point: Node, ranges: Sequence[Node]) -> Node | None:
     """The law with this density, on the first of `ranges` that says where `point` lies."""
     if isinstance(formula, Cases):
-        if len(formula.values) != 2 or formula.values[1] != ZERO:
+        pieces = [
+            pair for pair in zip(formula.values, formula.conditions, strict=True) if pair[0] != ZERO
+        ]
+        if len(pieces) != 1 or not _ends(point, pieces[0][1]):
             return None
-        formula, ranges = formula.values[0], formula.conditions[:1]
+        formula, ranges = pieces[0][0], pieces[0][1:]
     low, high = next(filter(None, (_ends(point, r) for r in ranges)), (negate(INFINITY), INFINITY))
     return call("density", formula, point, low, high)
 

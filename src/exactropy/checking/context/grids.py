@@ -82,10 +82,8 @@ def masses_of_matrix(
     cells = matrix_cells(rows)
     names = recent if len(recent) == 2 else (Name("X"), Name("Y"))
     names = (*stated.given, *stated.variables) if stated else names
-    if (
-        len(names) != 2
-        or (not are_probabilities(cells.values())
-        and total_of(cells.values()) != len(rows))
+    if len(names) != 2 or (
+        not are_probabilities(cells.values()) and total_of(cells.values()) != len(rows)
     ):
         return None
     if _row_variable(sentence, names) == names[1]:

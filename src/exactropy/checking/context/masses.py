@@ -8,6 +8,7 @@ from typing import NamedTuple
 from exactropy.checking.context.facts import position
 from exactropy.checking.context.symbols import (
     is_capital,
+    is_closed,
     is_mass_function,
     is_name,
     is_number,
@@ -91,7 +92,13 @@ def _is_value(node: Node) -> bool:
 
 
 def entries(node: Node) -> tuple[Node, ...] | None:
-    """The entries of a list that is written out in full, as a row or as a column."""
+    """The entries of a list that is written out in full, as a row or as a column.
+
+    A factor in front, as in `1/8 (4, 2, 2)`, goes into each entry.
+    """
+    if isinstance(node, Mul) and all(map(is_closed, node.factors[:-1])):
+        listed = entries(node.factors[-1]) if node.factors[1:] else None
+        return listed and tuple(Mul((*node.factors[:-1], entry)) for entry in listed)
     if not isinstance(node, Items) or any(isinstance(part, Dots) for part in node.walk()):
         return None
     rows = [item.items for item in node.items if isinstance(item, Items)]
@@ -119,6 +126,18 @@ def listed_cells(masses: Sequence[Node], outcomes: Sequence[Node] = ()) -> Cells
         return {(label,): value for label, value in map(Node.children, masses)}
     labels = outcomes if len(outcomes) == len(masses) else map(position, range(len(masses)))
     return {(label,): mass for label, mass in zip(labels, masses, strict=True)}
+
+
+def labelled_list(labels: Sequence[Node], values: Sequence[Node]) -> Items:
+    """`{a: 1/2, b: 1/2}`."""
+    pairs = zip(labels, values, strict=True)
+    return Items(tuple(Relation(pair, (":",)) for pair in pairs), "{}")
+
+
+def cells_by_outcome(width: int, outcomes: Sequence[Node], masses: Sequence[Node]) -> Cells:
+    """The masses by outcome, if each outcome gives a value to each of `width` variables."""
+    keys = [o.items if width > 1 and isinstance(o, Items) else (o,) for o in outcomes]
+    return dict(zip(keys, masses, strict=True)) if set(map(len, keys)) == {width} else {}
 
 
 def matrix_cells(rows: Sequence[Sequence[Node]]) -> Cells:

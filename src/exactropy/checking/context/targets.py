@@ -2,39 +2,43 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
-from exactropy.checking.context.amounts import are_probabilities, total_of
+from exactropy.checking.context.amounts import are_probabilities
 from exactropy.checking.context.facts import Definition, Fact, Masses, head_of
-from exactropy.checking.context.families import named_law
+from exactropy.checking.context.families import by_chances, law_of, named_law
+from exactropy.checking.context.grids import masses_of_matrix
 from exactropy.checking.context.masses import (
     entries,
     listed_cells,
-    matrix_cells,
     rows_of,
     shape_of,
-    transposed,
 )
 from exactropy.checking.context.symbols import (
     is_average,
     is_built_in,
     is_capital,
+    is_closed,
+    is_index,
     is_mass_function,
     is_name,
     measure_of,
     stem,
     stems,
 )
-from exactropy.checking.context.tables import masses_of_grid
 from exactropy.checking.reading.document import Place
 from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.functions import ELEMENTARY
-from exactropy.syntax.tree import Apply, Big, Integral, Items, Name, Node, Prime, Relation
-
-_X, _Y = Name("X"), Name("Y")
-_ROWS = re.compile(
-    r"(?i)\b(?P<a>[b-z])\W+(?:\w+\s+){0,3}?rows\b|rows?\s+(?:\w+\s+){0,4}?(?P<b>[b-z])\b|行.{0,4}?(?P<c>[a-z])"
+from exactropy.syntax.tree import (
+    Apply,
+    Big,
+    Integral,
+    Items,
+    Name,
+    Node,
+    Prime,
+    Relation,
+    Subscript,
 )
 
 
@@ -42,6 +46,8 @@ def is_target(left: Node, right: Node) -> bool:
     """Whether `left = right` could bring in `left`: a name, or a call of no standard function."""
     if is_name(left):
         return not (isinstance(left, Name) and left.text in CONSTANTS)
+    if _over_its_masses(left):
+        return named_law(right) is not None
     if not isinstance(left, Apply) or not is_name(left.head) or is_average(left):
         return False
     if shape := shape_of(left):
@@ -58,6 +64,14 @@ def is_target(left: Node, right: Node) -> bool:
             and all(map(is_name, left.arguments))
         )
     return all(map(is_name, left.arguments)) and not isinstance(left.head, Prime)
+
+
+def _over_its_masses(left: Node) -> Node | None:
+    """The X of the column `[X; P]`, which Chinese textbooks set equal to outcomes over masses."""
+    match entries(left):
+        case (variable, masses) if is_capital(variable) and is_mass_function(head_of(masses)):
+            return variable
+    return None
 
 
 def _is_pointwise(call: Apply, right: Node) -> bool:
@@ -85,19 +99,44 @@ def facts_of(
     """What `target = body` tells. `sentence` is its prose, and `recent` the variables in play."""
     shape, head = shape_of(target), head_of(target)
     if shape and shape.outcome:
-        return [Masses(place, shape.variables, {shape.outcome: body}, shape.given)]
-    if is_renaming(target, body) or head in body.walk():
+        # P(N = k) is a formula for all k, whose range is in the prose.
+        is_formula = any(
+            stem(v) in tuple("ijkmn") or (is_name(v) and v in body.walk()) for v in shape.outcome
+        )
+        return (
+            []
+            if is_formula
+            else [Masses(place, shape.variables, {shape.outcome: body}, shape.given)]
+        )
+    if variable := _over_its_masses(target):
+        law = named_law(body)
+        return [law_of(place, variable, law)] if law else []
+    if is_capital(target) and (law := by_chances(body)):
+        return [law_of(place, target, law)]
+    if is_renaming(target, body) or head in body.walk() or _is_single_mass(target, body):
         return []
     if rows := rows_of(body):
-        return _of_matrix(place, target, body, rows, sentence, recent)
+        named = Definition(place, target, body) if is_name(target) else None
+        return list(filter(None, [named, masses_of_matrix(place, rows, shape, sentence, recent)]))
     if isinstance(body, Items):
         return _of_list(place, target, body)
+    if listed := entries(body):
+        return _of_list(place, target, Items(listed))
     is_event = is_capital(target) and stem(body) == stem(target).lower()
     has_events = isinstance(target, Apply) and not all(map(is_name, target.arguments))
     if is_event or has_events or (shape and len(shape.variables + shape.given) > 1):
         return []
     law = named_law(body) if is_mass_function(head) else None
     return [Definition(place, head, law) if law else Definition(place, target, body)]
+
+
+def _is_single_mass(target: Node, body: Node) -> bool:
+    """`P(a) = 1/2` is about the outcome a, where `p(x) = 1/2` is about every outcome."""
+    if not isinstance(target, Apply) or not is_mass_function(target.head) or not is_closed(body):
+        return False
+    if rows_of(body) or entries(body):
+        return False
+    return not all(is_index(p.index if isinstance(p, Subscript) else p) for p in target.arguments)
 
 
 def _of_list(place: Place, target: Node, body: Items) -> list[Fact]:
@@ -110,31 +149,3 @@ def _of_list(place: Place, target: Node, body: Items) -> list[Fact]:
     if shape and len(shape.variables) == 1 and not shape.given and are_probabilities(listed):
         facts.append(Masses(place, shape.variables, listed_cells(listed)))
     return facts
-
-
-def _of_matrix(
-    place: Place,
-    target: Node,
-    body: Node,
-    rows: Sequence[Sequence[Node]],
-    sentence: str,
-    recent: Sequence[Node],
-) -> list[Fact]:
-    """A matrix of probabilities is a joint distribution or a channel; its first variable goes down."""
-    shape, cells = shape_of(target), matrix_cells(rows)
-    named: list[Fact] = [Definition(place, target, body)] if is_name(target) else []
-    if not are_probabilities(cells.values()) and total_of(cells.values()) != len(rows):
-        return named
-    names = (
-        (*shape.given, *shape.variables)
-        if shape
-        else tuple(recent)
-        if len(recent) == 2
-        else (_X, _Y)
-    )
-    if len(names) != 2:
-        return named
-    said = _ROWS.search(sentence)
-    if said and (said["a"] or said["b"] or said["c"]).upper() == stem(names[1]):
-        cells = transposed(cells)
-    return [*named, masses_of_grid(place, names[0], names[1], cells, shape, sentence)]

@@ -43,7 +43,7 @@ class Factor:
 def joints(
     setting: Setting, evaluator: Evaluator, read: Callable[[Node], Value]
 ) -> Iterator[tuple[Joint, list[Fact]]]:
-    """A joint distribution for each group of variables whose dependence is known, with its sources."""
+    """A joint distribution, with its sources, for each group whose dependence is known."""
     factors = _factors(setting)
     for group, links in _groups(factors, setting):
         try:
@@ -103,7 +103,7 @@ def _names(factors: Sequence[Factor]) -> set[str]:
 
 def _labels(group: Sequence[Factor], setting: Setting) -> dict[tuple[Node, Node], Node]:
     """What the text calls the outcomes that a list or a matrix gives by position."""
-    labels = {}
+    labels: dict[tuple[Node, Node], Node] = {}
     for factor in group:
         for variable in (*factor.given, *factor.variables):
             places = factor.alphabet(variable)

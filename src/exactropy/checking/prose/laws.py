@@ -1,17 +1,26 @@
-"""Distributions given in words: "X is uniform on [0, a]", "with probabilities 1/2, 1/4, 1/4"."""
+"""Distributions given in words: "X is uniform on [0, a]", "a fair die", "a BSC with noise p"."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
-from exactropy.checking.context.amounts import are_probabilities, fraction_of, total_of
-from exactropy.checking.context.facts import Masses
-from exactropy.checking.context.families import density, law_of, members_of, normal, uniform_on
-from exactropy.checking.context.masses import Cells, entries, listed_cells
-from exactropy.checking.context.symbols import is_capital, is_name, variable_for
+from exactropy.checking.context.facts import Masses, position
+from exactropy.checking.context.families import law_of, members_of, named_law, normal, uniform_on
+from exactropy.checking.context.masses import Cells
+from exactropy.checking.context.symbols import is_capital, stem, variable_for
+from exactropy.checking.prose.formula_laws import formula_laws
+from exactropy.checking.prose.listed_laws import listed_laws
+from exactropy.checking.prose.parameters import (
+    COUNT,
+    NEAR,
+    count_of,
+    parameter,
+    value_of,
+    variables_before,
+)
 from exactropy.checking.prose.stances import Clause
-from exactropy.checking.prose.wording import Told, Wording, pattern, tree_of, words
+from exactropy.checking.prose.wording import Told, pattern, words
 from exactropy.syntax.build import ONE, TWO, ZERO, call, subtract
 from exactropy.syntax.tree import (
     Apply,
@@ -26,192 +35,208 @@ from exactropy.syntax.tree import (
     Text,
 )
 
-_X, _Y = Name("X"), Name("Y")
-_NEAR = r"[^◆,，.;]{0,40}?"
-_ON = words("on|over|in|from|among")
+Reader = Callable[[Clause, re.Match[str]], Node | None]
 
-
-def _parameter(names: str) -> re.Pattern[str]:
-    return pattern(rf"{words(names)}_(?:of|is|为|是|=)?_(?P<value>◆)")
-
-
-_MEAN = _parameter("mean|expectation|均值|期望")
-_VARIANCE = _parameter("variance|方差")
-_DEVIATION = _parameter("standard deviation|标准差")
-_RATE = _parameter("rate|parameter|参数|速率")
-_CHANCE = _parameter("parameter|probability|bias|参数|概率")
-_INTERVAL = pattern(
-    rf"""(?:uniform\w*|equally\s+likely){_NEAR}{_ON}{_NEAR}(?P<value>◆)(?P<counted>_(?:values|symbols|outcomes|letters))?
+_X, _Y, _MU = Name("X"), Name("Y"), Name("mu")
+_MEAN = parameter("mean|expectation|location|均值|期望")
+_VARIANCE = parameter("variance|方差")
+_DEVIATION = parameter("standard deviation|标准差")
+_SCALE = parameter("scale|scale parameter|尺度|尺度参数")
+_RATE = parameter("rate|parameter|参数|速率")
+_CHANCE = parameter("parameter|probability|bias|参数|概率")
+_NOISE = parameter("probability|crossover|parameter|rate|误码率|概率")
+_TWO_PARAMETERS = pattern(rf"{words('parameters|参数')}_为?_(?P<these>LIST)")
+_STANDARD = pattern(r"standard\s+(?:normal|gauss)|标准正态")
+_CENTRED = pattern(r"zero[-\ ]mean|mean\s+zero|cent(?:e?red|ered)|零均值|均值为零")
+_EVENLY = r"(?:uniform\w*|equally\s+(?:likely|probable)|equiprobable|等概率?|等可能)"
+_THINGS = r"(?:values|symbols|outcomes|letters|messages|states|faces|[个种])"
+_UNIFORM = pattern(
+    rf"""{_EVENLY}{NEAR}{words("on|over|in|from|among")}{NEAR}(?P<value>◆)(?!_{_THINGS})
     | (?P<before>◆)_[上中内]?_(?:的|服从|取值且)?_(?:均匀|等概)"""
 )
-_FAIR = pattern(r"(?:fair|unbiased)\s+(?:(?P<die>(?:six-sided\s+)?di(?:c?e))|coin|bit)|(?:均匀|公平)的?(?:(?P<cube>骰子)|硬币)"
-                r"|uniform(?:ly\s+random)?\s+(?:random\s+)?bits?")  # fmt: skip
-_DENSITY = pattern(rf"{words('density|pdf|密度函数|密度')}{_NEAR}(?P<formula>◆)(?P<rest>.*)")
-_PROBABILITIES = pattern(
-    rf"{words('probabilities|distribution|pmf|frequencies|law|概率|分布|分布律|分布列')}{_NEAR}(?P<masses>LIST)"
+_COUNTED = pattern(rf"{COUNT}_(?:[个种][^◆,，。]{{0,8}}?)?{_EVENLY}(?:_{_THINGS}|(?<![a-z]))")
+_COUNTED_AFTER = pattern(rf"{_EVENLY}{NEAR}{COUNT}_{_THINGS}")
+_FAIR = pattern(
+    rf"""\b(?:fair|unbiased)\s+(?:(?P<die>(?:{COUNT}-(?:sided|faced)\s+)?di(?:c?e))|coin|bit)
+    | (?<!不)(?:均匀|公平)的?(?:(?P<cube>骰子)|硬币)
+    | uniform(?:ly\s+random)?\s+(?:random\s+)?bits?"""
 )
-_OUTCOMES = pattern(
-    rf"{words('values|alphabet|symbols|outcomes|on|取值|取|字母表|符号集?')}{_NEAR}(?P<values>LIST)"
+# The words that make a variable the throw itself, and not something worked out from it.
+_IS_THE_THROW = pattern(
+    r"""◆(?:\s+(?:be|is|are|denotes?|an?|the|two|three|independent|i\.i\.d\.|results?|outcomes?
+      |rolls?|toss(?:es)?|flips?|values?|of|single|each|both)|_(?:为|是|表示|掷|抛|一[枚个颗]|独立的?))*_$"""
+)
+_NAMES_THE_THROW = pattern(
+    r"_◆|[^◆]{0,20}◆\s+(?:be|is|denotes?)\s+(?:the|its)\s+(?:result|outcome|face)|.{0,8}◆_[为是表示]+(?:结果|点数)"
+)
+_REPEATED = pattern(words("times|twice|until|number of|次数|[两三]次|直到"))
+_NOT_ITSELF = pattern(
+    words("not|non|never|plus|minus|mixture|sum|不|非|加上|之和") + r"[^◆]{0,14}$"
+)
+_CONDITIONED = pattern(words("conditional|conditioned|条件分布|的条件下"))
+_GIVEN = pattern(words("given|when|给定|已知") + "_(?P<value>◆)")
+_FROM_ZERO = pattern(words(r"failures|start\w* (?:at|from)|失败次数|从"))
+_SPELLED = pattern(words("is|be|are|follows|服从|分布") + r"_(?:an?\s+)?(?P<value>◆)")
+_EACH = pattern(
+    rf"""{words("values|取值?为?")}_(?P<these>LIST)_,?_(?:each\s+)?(?:with\s+equal\s+prob|的概率相[等同])
+    | 等(?:概率?|可能)地?取值?_(?P<those>LIST)"""
 )
 _CHANNEL = pattern(
-    r"""(?:(?P<flips>binary\s+symmetric\s+channel|\bBSC\b|二[元进]制?对称信道)
-    | binary\s+erasure\s+channel|\bBEC\b|二[元进]制?(?:删除|擦除)信道)"""
+    r"""(?P<flips>binary\s+symmetric\s+channel|\bBSC\b|二[元进]制?对称信道)
+    | binary\s+erasure\s+channel|\bBEC\b|二[元进]制?(?:删除|擦除)信道"""
 )
-_NOISE = _parameter(
-    "probability|crossover|parameter|rate|交叉概率|错误概率|翻转概率|转移概率|删除概率|擦除概率|误码率|概率"
-)
+_IN_BRACKETS = pattern(r"_[(（]_(?P<value>◆)_[)）]|(?P<bare>(?<=[a-z])◆)")
+_UNNAMED = pattern(words("source|variable|outcomes|symbols|messages|信源|变量|符号"))
 
 
 def laws(clause: Clause) -> Iterator[Told]:
-    wording = clause.wording
-    for keyword, reader in _READERS:
-        for match in clause.find(keyword):
-            variables = _variables_before(clause, match.start())
-            later = wording.text.find("◆", match.end())
-            if law := variables and reader(clause, match):
-                for variable in variables:
-                    yield Told(
-                        law_of(wording.place, variable, law),
-                        match.start(),
-                        max(match.end(), later + 1),
-                    )
-    yield from _listed(clause)
+    if not _is_conditioned(clause):
+        yield from _families(clause)
+        yield from formula_laws(clause)
+        yield from listed_laws(clause)
     yield from _channels(clause)
 
 
-def _variables_before(clause: Clause, position: int) -> list[Node]:
-    """The last list of variables before `position`, or else the only variable in the sentence."""
-    lists = pattern("(?P<these>LIST)").finditer(clause.wording.text, clause.start, position)
-    named = (list(filter(is_capital, clause.wording.names(match, "these"))) for match in lists)
-    everywhere = clause.wording.variables()
-    return [*filter(None, [everywhere[: len(everywhere) == 1], *named]), []][-2:][0]
-
-
-def _value(clause: Clause, form: re.Pattern[str], after: int | None = None) -> Node | None:
-    """The amount that `form` finds; of several, the first `after` a position, or the last before."""
-    matches = clause.find(form)
-    later = [match for match in matches if after is not None and match.start() >= after]
-    return clause.wording.amount((later or matches[-1:])[0], "value") if matches else None
-
-
-def _normal(clause: Clause, match: re.Match[str]) -> Node | None:
-    mean, variance, deviation = (
-        _value(clause, f, match.end()) for f in (_MEAN, _VARIANCE, _DEVIATION)
-    )
-    if re.search(r"(?i)standard\s+(?:normal|gauss)|标准正态", clause.text):
-        return normal(ZERO, ONE)
-    if re.search(r"(?i)zero[- ]mean|mean\s+zero|cent(?:e?red|ered)|零均值|均值为零", clause.text):
-        mean = ZERO
-    variance = variance or (Power(deviation, TWO) if deviation else None)
-    return normal(mean or Name("mu"), variance) if variance else None
-
-
-def _exponential(clause: Clause, match: re.Match[str]) -> Node | None:
-    rate, mean = _value(clause, _RATE, match.end()), _value(clause, _MEAN, match.end())
-    rate = rate or (Div(ONE, mean) if mean else None)
-    return call("Exponential", rate) if rate else None
-
-
-def _with_chance(family: str) -> Callable[[Clause, re.Match[str]], Node | None]:
-    def reader(clause: Clause, match: re.Match[str]) -> Node | None:
-        chance = _value(clause, _CHANCE, match.end())
-        return call(family, chance) if chance else None
-
-    return reader
-
-
-def _uniform(clause: Clause, match: re.Match[str]) -> Node | None:
-    trees = clause.wording.trees(match, "value" if match["value"] else "before")
-    if not trees:
-        return None
-    is_member = isinstance(trees[0], Relation) and trees[0].signs == ("in",)
-    values = list(trees[0].children())[-1] if is_member else trees[0]
-    return uniform_on(Range(ONE, values) if match["counted"] else values)
-
-
-def _fair(_: Clause, match: re.Match[str]) -> Node | None:
-    return uniform_on(
-        Range(ONE, Number("6")) if match["die"] or match["cube"] else Range(ZERO, ONE)
+def _is_conditioned(clause: Clause) -> bool:
+    """Whether a law in this clause would hold only given the value of another variable."""
+    events = (t for match in clause.find(_GIVEN) for t in clause.wording.trees(match, "value"))
+    return bool(clause.find(_CONDITIONED)) or any(
+        isinstance(event, Relation) and is_capital(event.operands[0]) for event in events
     )
 
 
-def _density(clause: Clause, match: re.Match[str]) -> Node | None:
-    (mark,) = clause.wording.between(*match.span("formula"))
-    beside = (
-        [tree_of(c) for chain in mark.formula.chains for c in chain.conditions]
-        if mark.formula
-        else []
-    )
-    ranges = [*filter(None, beside), *mark.trees[1:], *clause.wording.trees(match, "rest")]
-    match mark.trees:
-        case Relation((Apply(_, (Name() as point,)), formula, *_), ("=" | ":=", *_)), *_:
-            return density(formula, point, ranges)
+def _families(clause: Clause) -> Iterator[Told]:
+    wording = clause.wording
+    for keyword, reader in _READERS:
+        for match in clause.find(keyword):
+            if _NOT_ITSELF.search(wording.text, clause.start, match.start()):
+                continue
+            variables = variables_before(clause, match.start())
+            if reader is _counted and not wording.variables() and clause.find(_UNNAMED):
+                variables = [_X]
+            end = max(match.end(), wording.text.find("◆", match.end()) + 1)
+            if law := variables and reader(clause, match):
+                for variable in variables:
+                    yield Told(law_of(wording.place, variable, law), match.start(), end)
+
+
+def _parameter(clause: Clause, match: re.Match[str], *forms: re.Pattern[str]) -> Node | None:
+    """What stands in brackets straight after a name, as in "BSC(p)", or else what `forms` find."""
+    if bracket := _IN_BRACKETS.match(clause.wording.text, match.end()):
+        return clause.wording.amount(bracket, "value" if bracket["value"] else "bare")
+    return next(filter(None, (value_of(clause, form, match.end()) for form in forms)), None)
+
+
+def _spelled(clause: Clause, match: re.Match[str]) -> Node | None:
+    """ "X is N(0, 1)". A lone letter with one argument is more likely a function."""
+    match clause.wording.trees(match, "value"):
+        case [Apply(head, arguments) as law] if len(arguments) > 1 or len(stem(head)) > 1:
+            return named_law(law) if stem(head) != "exp" else None
     return None
 
 
-_READERS = [
+def _normal(clause: Clause, match: re.Match[str]) -> Node | None:
+    if clause.find(_STANDARD):
+        return normal(ZERO, ONE)
+    deviation = value_of(clause, _DEVIATION, match.end())
+    variance = value_of(clause, _VARIANCE, match.end()) or (deviation and Power(deviation, TWO))
+    return normal(_centre(clause, match), variance) if variance else None
+
+
+def _centre(clause: Clause, match: re.Match[str]) -> Node:
+    return ZERO if clause.find(_CENTRED) else value_of(clause, _MEAN, match.end()) or _MU
+
+
+def _laplace(clause: Clause, match: re.Match[str]) -> Node | None:
+    scale = value_of(clause, _SCALE, match.end())
+    return call("Laplace", _centre(clause, match), scale) if scale else None
+
+
+def _exponential(clause: Clause, match: re.Match[str]) -> Node | None:
+    mean = value_of(clause, _MEAN, match.end())
+    rate = value_of(clause, _RATE, match.end()) or (mean and Div(ONE, mean))
+    return call("Exponential", rate) if rate else None
+
+
+def _binomial(clause: Clause, _: re.Match[str]) -> Node | None:
+    given = [
+        t for found in clause.find(_TWO_PARAMETERS) for t in clause.wording.trees(found, "these")
+    ]
+    values = [t.operands[-1] if isinstance(t, Relation) and t.signs == ("=",) else t for t in given]
+    return call("Binomial", *values) if len(values) == 2 else None
+
+
+def _poisson(clause: Clause, match: re.Match[str]) -> Node | None:
+    rate = _parameter(clause, match, _RATE, _MEAN)
+    return rate and call("Poisson", rate)
+
+
+def _geometric(clause: Clause, match: re.Match[str]) -> Node | None:
+    chance = None if clause.find(_FROM_ZERO) else _parameter(clause, match, _CHANCE)
+    return chance and call("Geometric", chance)
+
+
+def _bernoulli(clause: Clause, match: re.Match[str]) -> Node | None:
+    chance = None if clause.find(_REPEATED) else _parameter(clause, match, _CHANCE)
+    return chance and call("Bernoulli", chance)
+
+
+def _each(clause: Clause, match: re.Match[str]) -> Node | None:
+    values = clause.wording.trees(match, "these" if match["these"] else "those")
+    return uniform_on(Items(tuple(values), "{}") if values[1:] else values[0]) if values else None
+
+
+def _uniform(clause: Clause, match: re.Match[str]) -> Node | None:
+    match clause.wording.trees(match, "value" if match["value"] else "before"):
+        case [Relation((_, values), ("in" | "=",)), *_] | [values, *_]:
+            return uniform_on(values)
+    return None
+
+
+def _counted(clause: Clause, match: re.Match[str]) -> Node | None:
+    """So many outcomes, which are not said to be numbers."""
+    count = count_of(clause, match)
+    positions = [position(i) for i, _ in enumerate(members_of(Range(ONE, count or ZERO)))]
+    return uniform_on(Items(tuple(positions), "{}")) if positions else None
+
+
+def _fair(clause: Clause, match: re.Match[str]) -> Node | None:
+    text = clause.wording.text
+    is_named = _IS_THE_THROW.search(text, clause.start, match.start())
+    if clause.find(_REPEATED) or not (is_named or _NAMES_THE_THROW.match(text, match.end())):
+        return None
+    faces = (match["count"] and count_of(clause, match)) or Number("6")
+    return uniform_on(Range(ONE, faces) if match["die"] or match["cube"] else Range(ZERO, ONE))
+
+
+_READERS: list[tuple[re.Pattern[str], Reader]] = [
     (pattern(words("gaussian|normal|normally|正态|高斯")), _normal),
+    (pattern(words("laplace|laplacian|拉普拉斯")), _laplace),
     (pattern(words("exponential|exponentially|指数分布")), _exponential),
-    (pattern(words("bernoulli|伯努利|两点分布")), _with_chance("Bernoulli")),
-    (pattern(words("geometric|几何分布")), _with_chance("Geometric")),
-    (_INTERVAL, _uniform),
+    (pattern(words("binomial|binomially|二项分布")), _binomial),
+    (pattern(words("poisson|泊松")), _poisson),
+    (pattern(words("geometric|几何分布")), _geometric),
+    (
+        pattern(words(r"bernoulli|heads|伯努利|两点分布") + "|(?:◆-[◆1]|0-1)_分布"),
+        _bernoulli,
+    ),
+    (_UNIFORM, _uniform),
+    (_COUNTED, _counted),
+    (_COUNTED_AFTER, _counted),
     (_FAIR, _fair),
-    (_DENSITY, _density),
+    (_EACH, _each),
+    (_SPELLED, _spelled),
 ]
 
 
-def _listed(clause: Clause) -> Iterator[Told]:
-    """ "X takes the values 1, 2 and 3 with probabilities ...", as a list or as a named tuple."""
-    wording = clause.wording
-    for match in clause.find(_PROBABILITIES):
-        masses = _items(wording, match, "masses")
-        variables = _variables_before(clause, match.start("masses"))
-        if len(masses) < 2 or len(variables) != 1 or not _are_masses(masses):
-            continue
-        candidates = (_items(wording, found, "values") for found in clause.find(_OUTCOMES))
-        sets = (
-            members_of(t.operands[-1] if isinstance(t, Relation) else t)
-            for m in wording.marks
-            for t in m.trees
-        )
-        outcomes = next(
-            (o for o in (*candidates, *sets) if len(o) == len(masses) and list(o) != masses), ()
-        )
-        cells = listed_cells(masses, outcomes)
-        yield Told(Masses(wording.place, (variables[0],), cells), clause.start, match.end())
-
-
-def _items(wording: Wording, match: re.Match[str], group: str) -> list[Node]:
-    trees = wording.trees(match, group)
-    if trees and isinstance(trees[0], Relation) and trees[0].signs == ("=",):
-        trees = [trees[0].operands[1]]
-    if trees and isinstance(trees[0], Items | Range):
-        return list(entries(trees[0]) or members_of(trees[0]))
-    return [] if any(isinstance(tree, Relation) for tree in trees) else trees
-
-
-def _are_masses(masses: Sequence[Node]) -> bool:
-    is_symbolic = total_of(masses) is None and not all(map(is_name, masses))
-    return are_probabilities(masses) and (
-        is_symbolic or all(fraction_of(m) is not None for m in masses)
-    )
-
-
 def _channels(clause: Clause) -> Iterator[Told]:
+    wording = clause.wording
     for match in clause.find(_CHANNEL)[:1]:
-        bracket = pattern(r"_[(（]?_(?P<value>◆)_[)）]").match(clause.wording.text, match.end())
-        noise = (
-            clause.wording.amount(bracket, "value")
-            if bracket
-            else _value(clause, _NOISE, match.end())
-        )
-        named = [variable_for(name) for name in clause.wording.variables()]
+        named = [variable_for(name) for name in wording.variables()]
         source, output = named if len(named) == 2 else (_X, _Y)
-        if noise:
+        if noise := _parameter(clause, match, _NOISE):
             cells = binary_channel(noise, erases=not match["flips"])
-            yield Told(
-                Masses(clause.wording.place, (output,), cells, (source,)), clause.start, clause.end
-            )
+            yield Told(Masses(wording.place, (output,), cells, (source,)), clause.start, clause.end)
 
 
 def binary_channel(noise: Node, *, erases: bool) -> Cells:
