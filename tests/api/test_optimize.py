@@ -142,6 +142,7 @@ def test_the_exit_status_follows_the_verdict(words, status, code, capsys):
         (["min x^2"], (), "no variable"),
         (["min x^2"], "y", "does not appear"),
         (["min foo(x)"], "x", "no formula"),
+        (["min relu(x - 1)"], "x", "not defined"),
         (["min x^2"], "x in 1..5", "no variable"),
         (["min x^2", "x + 1"], "x", "not a constraint"),
         (["min sum_i p_i^2 + p_i"], "p", "depends on the index"),

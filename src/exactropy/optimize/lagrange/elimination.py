@@ -33,10 +33,9 @@ Method = Callable[[Expr, Expr], list[Expr]]
 
 
 class Move(NamedTuple):
-    """Equation number `source`, which by now read `equation = 0`, gave `unknown = value`."""
+    """Equation number `source` gave `unknown = value`."""
 
     source: int
-    equation: Expr
     unknown: Expr
     value: Expr
 
@@ -124,7 +123,7 @@ def _moves(source: int, equation: Expr, unknowns: list[Expr], method: Method) ->
         if _is_exposed(equation, unknown) and not (indices - own) & equation.free_symbols:
             (plain, mask), parts = masked(equation, unknown)
             if roots := method(plain, mask):
-                return [Move(source, equation, unknown, root.xreplace(parts)) for root in roots]
+                return [Move(source, unknown, root.xreplace(parts)) for root in roots]
     return []
 
 

@@ -11,7 +11,7 @@ from exactropy.exact.signs import ZERO as VANISHES
 from exactropy.exact.value import Value
 from exactropy.optimize.finite.explanation.numbers import evaluated
 from exactropy.optimize.lagrange.linearity import split, tidy
-from exactropy.optimize.lagrange.notation import formula
+from exactropy.optimize.lagrange.notation import formula, summed
 from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.program import Constraint, Program
 from exactropy.optimize.lagrange.signs import Condition
@@ -19,7 +19,7 @@ from exactropy.optimize.lagrange.solver import Outcome, parameters
 from exactropy.optimize.lagrange.sums import Total
 from exactropy.syntax.build import ZERO, add, multiply, negate, relate, subtract
 from exactropy.syntax.derivation import Block, Chain, Phrase, Step
-from exactropy.syntax.tree import Big, Derivative, Items, Name, Node
+from exactropy.syntax.tree import Derivative, Items, Name, Node
 
 LAGRANGIAN = Name("L")
 _MOST_SHOWN, _MOST_OTHERS = 12, 5
@@ -113,12 +113,7 @@ def _term(constraint: Constraint) -> Node:
     gap = subtract(formula(constraint.left), formula(constraint.right))
     term = multiply([formula(constraint.multiplier), gap])
     for index, domain in reversed(constraint.indices):
-        over = formula(Total.over(domain, index, constraint.multiplier))
-        assert isinstance(over, Big)
-        bound = formula(sympy.Symbol(domain.letter.name))
-        term = Big(
-            "sum", term, over.below and over.below.substitute({bound: formula(index)}), over.above
-        )
+        term = summed(domain, formula(index), term)
     return term if constraint.sign > 0 else negate(term)
 
 

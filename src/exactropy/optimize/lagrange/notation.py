@@ -31,6 +31,7 @@ from exactropy.syntax import tree
 from exactropy.syntax.build import call, relate
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text
+from exactropy.syntax.tokens import GREEK
 from exactropy.syntax.tree import Apply, Big, Items, Name, Node, Number, Relation, Subscript
 
 _SPARE_INDICES = "ijklmrst"
@@ -84,7 +85,12 @@ class Notation(Arithmetic):
         raise Undecided(f"no formula has {to_text(formula(entry))} with plain indices")
 
     def is_function(self, head: Node) -> bool:
-        return head in self._calls or to_text(head) in (*ELEMENTARY, "root", "f", "g")
+        """Before a bracket, a letter other than f and g is a factor, and a word is a function."""
+        name = head.text if isinstance(head, Name) and head not in self.symbols else ""
+        is_word = (
+            len(name) > 1 and name.isascii() and name not in (*GREEK, *GREEK.values(), *CONSTANTS)
+        )
+        return head in self._calls or is_word or name in ("f", "g")
 
     def name(self, node: Node) -> Value:
         is_known = node in self.symbols or to_text(node) in CONSTANTS
@@ -301,7 +307,12 @@ def _total_tree(total: Total, taken: set[str]) -> Node:
     names = [domain.letter.name, *spare, *(letter + "'" for letter in spare)]
     symbol = Symbol(next(name for name in names if name not in taken), real=True)
     (plain,), parts = masked(body.xreplace({index: symbol}))
-    letter, summand = tree_of(symbol), formula(sympy.powsimp(plain, combine="exp").xreplace(parts))
+    summand = sympy.powsimp(plain, combine="exp").xreplace(parts)
+    return summed(domain, tree_of(symbol), formula(summand))
+
+
+def summed(domain: Domain, letter: Node, summand: Node) -> Node:
+    """The sum or integral of a tree over a domain."""
     extent = [formula(end) for end in domain.extent]
     if domain.is_continuous:
         return tree.Integral(summand, letter, *extent)
