@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import sympy
 from sympy import Expr
@@ -213,7 +214,9 @@ def derivation(outcome: Outcome, digits: int) -> Iterator[Block]:
         yield _SLACKNESS
     if outcome.status in STATUSES:
         yield from _route(program, outcome.points[0], digits)
-    yield from summary(outcome, digits)
+    # With its data put in, the objective can be read without the lists that it was given with.
+    title = formula(program.objective) if outcome.statement.data else outcome.statement.title
+    yield from summary(outcome._replace(statement=replace(outcome.statement, title=title)), digits)
 
 
 def partial_derivative(variable: Expr, slope: Expr) -> Chain:
