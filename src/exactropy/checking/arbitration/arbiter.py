@@ -27,6 +27,7 @@ from exactropy.checking.context.symbols import (
     is_closed,
     is_mass_function,
     is_name,
+    is_number,
     letters,
     measure_of,
     stem,
@@ -38,7 +39,7 @@ from exactropy.checking.judges.decimals import COMPARISONS
 from exactropy.checking.prose.stances import Stance
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ZERO
-from exactropy.syntax.tree import Apply, Big, Integral, Log, Subscript
+from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Subscript
 
 _ASSERTED = (Stance.CLAIMED, Stance.CITED, Stance.DEFINED)
 
@@ -46,7 +47,12 @@ _ASSERTED = (Stance.CLAIMED, Stance.CITED, Stance.DEFINED)
 def arbitrate(step: Step, state: State) -> Finding:
     link = step.link
     if step.stance == Stance.QUOTED:
-        return unasserted(step)
+        is_data = may_define(step) and isinstance(link.right.tree, Items)
+        return (
+            replace(define(step, step.left, step.right, state), verdict="definition")
+            if is_data
+            else unasserted(step)
+        )
     if link.sign == "?" and not link.problem and not (is_name(step.left) or is_name(step.right)):
         return Finding(link, "unknown", "this relation is not one that can be checked")
     if link.sign not in (*COMPARISONS, ":=", "=:", "∝"):
@@ -143,6 +149,21 @@ def _is_own_notation(step: Step, finding: Finding) -> bool:
     )
 
 
+def _gives_a_value(step: Step, trial: Trial) -> bool:
+    """Whether it is like `f(1) = 0`, for a function that has no formula."""
+    left = step.left
+    is_unknown = (
+        isinstance(left, Apply) and stems(left) == {stem(left.head)} and not trial.outcome.used
+    )
+    return (
+        is_unknown
+        and step.link.sign == "="
+        and not step.index
+        and is_closed(step.right)
+        and not trial.question.setting.data
+    )
+
+
 def _in_another_role(step: Step, trial: Trial, state: State) -> Finding | None:
     """An equation that is no identity may set a slope to zero, or name what it has arrived at."""
     link, left, right = step.link, step.left, step.right
@@ -152,6 +173,14 @@ def _in_another_role(step: Step, trial: Trial, state: State) -> Finding | None:
     if link.sign == "=" and right == ZERO and is_slope and not is_at_a_point:
         state.scope.add(Hypothesis(link.place, step.claim), is_local=True)
         return Finding(link, "definition", "the condition for a stationary point")
+    if (
+        is_range(step.claim)
+        and all(is_number(fact.body) for fact in trial.question.setting.definitions.values())
+        and not trial.question.setting.laws
+    ):
+        return stipulate(step, state)
+    if _gives_a_value(step, trial):
+        return Finding(link, "definition", "gives one value of a function")
     is_new_name = is_name(right) and is_target(right, left) and stem(right) not in stems(left)
     is_taken = is_mass_function(right) or state.scope.setting([stem(right)], Standing.CARRIED).facts
     if link.sign in ("=", "=:") and is_new_name and not (is_taken or trial.is_particular):

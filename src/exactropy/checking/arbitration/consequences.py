@@ -17,7 +17,7 @@ _MOST_SLOPES = 4
 
 
 def remember(step: Step, trial: Trial, finding: Finding, state: State) -> None:
-    state.scope.note_claim()
+    state.scope.note_claim(trial.outcome.used if trial.is_proved else ())
     variable = varied_in(step.chain.sides[0].tree)
     if variable is not None and step.link.sign == "=":
         state.slopes.pop(variable, None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from exactropy.checking.arbitration.claims import Claim
+from exactropy.checking.arbitration.claims import Claim, Trial
 from exactropy.checking.arbitration.consequences import remember
 from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Step
@@ -22,7 +22,9 @@ from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
     is_capital,
     is_closed,
+    is_elementary,
     is_mass_function,
+    is_name,
     is_number,
     letters,
     stem,
@@ -85,7 +87,8 @@ def define(step: Step, target: Node, body: Node, state: State) -> Finding:
 
 def _is_special_case(target: Node, body: Node) -> bool:
     """Putting `q = p` picks out a case for the moment, where `L = ...` names something for good."""
-    return is_mass_function(head_of(target)) and is_mass_function(head_of(body))
+    are_masses = is_mass_function(head_of(target)) and is_mass_function(head_of(body))
+    return are_masses or (stem(target) in ("x", "t", "z") and (is_name(body) or is_number(body)))
 
 
 def _body(step: Step, state: State) -> Node:
@@ -131,16 +134,24 @@ def _against_earlier(step: Step, state: State) -> Finding | None:
     claim = Claim(step, state)
     trial = claim.trial()
     finding = claim.finding(trial)
-    is_binding = is_solved or is_closed(body)
-    if earlier and not earlier.is_inherited:
-        is_akin = stems(body) <= frozenset().union(
-            *(fact.mentions | fact.subjects for fact in setting.facts)
-        )
-        is_binding = is_binding or bool(finding.repair) or (trial.is_particular and is_akin)
+    is_binding = is_solved or _is_bound_by(earlier, step, trial, finding)
     if finding.verdict == "proved" or (finding.verdict in ("refuted", "suspect") and is_binding):
         remember(step, trial, finding, state)
         return finding
     return None
+
+
+def _is_bound_by(earlier: Definition | None, step: Step, trial: Trial, finding: Finding) -> bool:
+    """Whether a second equation is meant to agree with the first, rather than to replace it."""
+    is_computed = not (trial.outcome.is_general or trial.outcome.is_symbolic)
+    if earlier is None or is_closed(step.right):
+        return is_computed or earlier is None
+    if earlier.is_inherited or (is_elementary(earlier.body) and not earlier.parameters):
+        return False
+    known = frozenset().union(
+        *(fact.mentions | fact.subjects for fact in trial.question.setting.facts)
+    )
+    return bool(finding.repair) or (is_computed and stems(step.right) <= known)
 
 
 def _earlier_definition(target: Node, body: Node, setting: Setting) -> Definition | None:

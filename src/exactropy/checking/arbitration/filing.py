@@ -78,9 +78,7 @@ def stipulate(step: Step, state: State) -> Finding:
         is_local = (
             step.statement.is_local
             or is_in_passing
-            or (step.right == ZERO
-            and not stems(whole, "variable")
-            and step.link.sign == "=")
+            or (step.right == ZERO and not stems(whole, "variable") and step.link.sign == "=")
         )
         for statement in _one_by_one(whole.map(general_entry)):
             state.scope.add(Hypothesis(step.link.place, statement), is_local=is_local)
@@ -138,7 +136,7 @@ def _file_law(link: Link, left: Node, state: State) -> None:
     is_shared = (law or listed) and not is_joint
     for variable in left.items if isinstance(left, Items) and is_shared else [left]:
         if law:
-            scope.add(law_of(link.place, variable, law))
+            scope.add(law_of(link.place, variable, law, state.prose))
         elif listed and is_capital(variable):
             scope.add(Masses(link.place, (variable,), listed_cells(listed)))
         else:

@@ -10,7 +10,7 @@ from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Statement
 from exactropy.checking.context.facts import Standing
 from exactropy.checking.context.series import Slip, with_sums
-from exactropy.checking.context.symbols import is_closed, is_mass_function, stem, stems
+from exactropy.checking.context.symbols import is_closed, is_mass_function, measure_of, stem, stems
 from exactropy.checking.prose.wording import pattern, words
 from exactropy.checking.reading.document import Chain, Link, Side
 from exactropy.checking.verdicts import Finding
@@ -36,7 +36,9 @@ def in_notation(statement: Statement, state: State) -> tuple[Statement, dict[int
 
     def rewritten(place: int, tree: Node) -> Node:
         tree = _with_acronyms(
-            tree, state, is_defined_here=place == 0 and chain.links[0].sign == "="
+            _with_double_bars(tree),
+            state,
+            is_defined_here=place == 0 and chain.links[0].sign == "=",
         )
         series = with_sums(_with_words_as_names(tree), is_known)
         slips.update((place, slip) for slip in series.slips)
@@ -87,6 +89,13 @@ def _with_acronyms(tree: Node, state: State, *, is_defined_here: bool = False) -
         if isinstance(tree, Apply | Subscript)
         else tree.map(lambda child: _with_acronyms(child, state))
     )
+
+
+def _with_double_bars(tree: Node) -> Node:
+    """A divergence has no condition, so `D(p|q)` is `D(p||q)`."""
+    if isinstance(tree, Apply) and measure_of(tree) == "KL" and tree.separators == ("|",):
+        return replace(tree, separators=("||",))
+    return tree.map(_with_double_bars)
 
 
 def _takes_pi(chain: Chain) -> bool:

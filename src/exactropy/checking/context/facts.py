@@ -54,6 +54,9 @@ class Fact:
     #: Whether it was stated in a section that has since ended.
     is_inherited: bool = field(default=False, kw_only=True)
 
+    #: The number of the paragraph that stated it, or that last proved a step with it.
+    paragraph: int = field(default=0, kw_only=True)
+
     @cached_property
     def subjects(self) -> frozenset[str]:
         """The stems that it tells something about."""

@@ -30,7 +30,9 @@ _FACTS_PER_STEP = 160
 _RECENT_EQUATIONS = 3
 _DOUBTS = "?"
 # How many sections with facts of their own must pass before older facts fall to each standing.
-_FADING = ((2, Standing.CARRIED), (4, Standing.GONE))
+_FADING_BY_SECTION = ((2, Standing.CARRIED), (4, Standing.GONE))
+# The same in paragraphs and items that make no use of them, for texts with few headings.
+_FADING_BY_PARAGRAPH = ((24, Standing.CARRIED), (48, Standing.GONE))
 _STATED_ONCE: tuple[Kind, ...] = ("theorem", "problem", "example")
 _SELF_CONTAINED: tuple[Kind, ...] = ("problem", "example")
 
@@ -51,13 +53,15 @@ class Scope:
         self._parts = [_Part(0, None)]
         self._of_clause: list[Fact] = []
         self._of_paragraph: list[Fact] = []
-        self._ended: deque[list[Fact]] = deque(maxlen=_FADING[-1][0] + 1)
+        self._ended: deque[list[Fact]] = deque(maxlen=_FADING_BY_SECTION[-1][0] + 1)
         self._equations: deque[Hypothesis] = deque(maxlen=_RECENT_EQUATIONS)
+        self._paragraph = 0
         #: The decimals that the text has shown to be roundings.
         self.rounded: set[str] = set()
 
     def add(self, fact: Fact, *, is_local: bool = False) -> None:
         """File a fact. A local one is a condition of the present clause alone."""
+        fact.paragraph = self._paragraph
         if not is_local:
             for older in self._about(fact.subjects):
                 if _supersedes(fact, older):
@@ -75,8 +79,10 @@ class Scope:
             isinstance(f, Hypothesis) and f.statement == fact.statement for f in current
         )
 
-    def note_claim(self) -> None:
+    def note_claim(self, proved_with: Iterable[Fact]) -> None:
         self._parts[-1].has_claims = True
+        for fact in proved_with:
+            fact.paragraph = self._paragraph
 
     def is_local(self, fact: Fact) -> bool:
         return fact in self._of_clause
@@ -90,6 +96,7 @@ class Scope:
         self._of_clause = []
 
     def end_paragraph(self) -> None:
+        self._paragraph += 1
         for fact in self._of_paragraph:
             fact.weaken(Standing.LAPSED)
         self._parts[-1].facts += self._of_paragraph
@@ -122,7 +129,7 @@ class Scope:
         """Letters are used again for other things, so what is said of them fades with distance."""
         if fading := [fact for fact in facts if not _is_notation(fact)]:
             self._ended.appendleft(fading)
-        for distance, standing in _FADING:
+        for distance, standing in _FADING_BY_SECTION:
             for fact in self._ended[distance] if distance < len(self._ended) else ():
                 fact.weaken(standing)
 
@@ -146,8 +153,7 @@ class Scope:
         ]
 
     def doubts(self) -> list[Doubt]:
-        found = (fact for fact in self._filed[_DOUBTS] if fact.standing < Standing.GONE)
-        return [fact for fact in found if isinstance(fact, Doubt)]
+        return [fact for fact in self._about([_DOUBTS]) if isinstance(fact, Doubt)]
 
     def setting(self, names: Iterable[str], reach: Standing = Standing.CURRENT) -> Setting:
         """The facts that bear on `names`, directly or through other facts."""
@@ -162,8 +168,12 @@ class Scope:
         return Setting(tuple(sorted(found, key=lambda fact: fact.serial)), self.rounded)
 
     def _about(self, names: Iterable[str]) -> Iterator[Fact]:
-        facts = (fact for name in names for fact in self._filed.get(name, ()))
-        return (fact for fact in facts if fact.standing < Standing.GONE)
+        for fact in [fact for name in names for fact in self._filed.get(name, ())]:
+            for distance, standing in _FADING_BY_PARAGRAPH:
+                if self._paragraph - fact.paragraph > distance and not _is_notation(fact):
+                    fact.weaken(standing)
+            if fact.standing < Standing.GONE:
+                yield fact
 
     def _capitals(self) -> list[str]:
         return [name for name in self._filed if name[:1].isupper() and len(name) == 1]

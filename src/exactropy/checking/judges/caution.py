@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from exactropy.checking.context.facts import Definition, Doubt, Fact, Hypothesis, Standing
 from exactropy.checking.context.symbols import (
+    is_average,
     is_closed,
     is_dependence,
     is_elementary,
@@ -29,7 +30,7 @@ from exactropy.checking.judges.repairs import Repair, missing_assumption, repair
 from exactropy.checking.verdicts import Verdict
 from exactropy.syntax.build import ZERO
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Big, Integral, Name, Node, Power
+from exactropy.syntax.tree import Apply, Big, Integral, Name, Node, Power, Relation, Subscript
 
 _OF_MATRICES = frozenset({"det", "tr", "Tr", "trace", "diag", "norm", "Sigma"})
 _TRANSPOSES = (Name("T"), Name("⊤"), Name("top"))
@@ -64,6 +65,8 @@ class Refutation:
             return _at_odds_with(carried[-1])
         if _has_matrices(self._claim) and not is_closed(self._claim):
             return Reservation("unknown", "false for numbers, but the letters may be matrices")
+        if self.outcome.is_general and any(map(_counts_its_terms, self._claim.walk())):
+            return Reservation("unknown", "the text does not say how many terms a sum has")
         if not self.outcome.is_general:
             return self._of_the_texts_numbers()
         if self.is_plain_slip:
@@ -130,6 +133,8 @@ class Refutation:
             )
         if self._strangers and not self._is_mended:
             return _undefined(self._strangers)
+        if self.repair and self.repair.change == "relation" and not self.is_universal:
+            return Reservation("suspect", "the two sides can be equal")
         if self.outcome.is_at_optimum or derivatives_in(self._claim):
             return None if self.repair else self._of_inherited()
         if self.assumption is not None:
@@ -182,7 +187,8 @@ class Refutation:
             return False
         left, right = map(_objects, self._sides)
         return bool(left) != bool(right) or (
-            self.question.sign == "=" and all(map(measure_of, self._sides))
+            self.question.sign == "="
+            and all(measure_of(side) or is_average(side) for side in self._sides)
         )
 
     @property
@@ -248,6 +254,13 @@ def _amounts(side: Node) -> set[str]:
         return node.map(endless)
 
     return set(stems(endless(side), "quantity"))
+
+
+def _counts_its_terms(node: Node) -> bool:
+    """Whether it is a sum with no upper end, of terms that show no index."""
+    if not isinstance(node, Big) or node.above or isinstance(node.below, Relation):
+        return False
+    return not any(isinstance(part, Subscript | Apply) for part in node.body.walk())
 
 
 def _has_matrices(claim: Node) -> bool:

@@ -62,6 +62,7 @@ def _numbers(question: Question, model: Model, left: Node, right: Node) -> Outco
             outcome,
             reason=f"false, since the sides are {to_text(closed[0])} and {to_text(closed[1])}",
             is_general=False,
+            is_symbolic=True,
         )
     return outcome
 

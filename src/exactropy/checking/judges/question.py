@@ -34,6 +34,7 @@ class Outcome:
     right_number: Node | None = None
     is_general: bool = False
     is_at_optimum: bool = False
+    is_symbolic: bool = False
     is_rounded: bool = False
 
     @property

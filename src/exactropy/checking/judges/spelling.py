@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from exactropy.checking.context.expansion import derivative_at, substituted
+from exactropy.checking.context.families import named_law
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
     DECLARATIONS,
     bound_by,
+    calls_a_solver,
     is_capital,
     is_elementary,
     is_index,
@@ -50,6 +52,7 @@ def respelled(node: Node, setting: Setting) -> Node:
         named = setting.definitions.get(argument)
         if (
             stems(argument, "variable", "distribution")
+            or calls_a_solver(argument)
             or isinstance(argument, Items)
             or (named and named.is_object)
         ):
@@ -71,6 +74,8 @@ def respelled(node: Node, setting: Setting) -> Node:
         match part := part.map(changed):
             case Apply(Name("I"), (_, _), (",",)) | Apply(Name("I"), (_, _, *_), (",", "|", *_)):
                 return replace(part, separators=(";", *part.separators[1:]))
+            case Apply(Name("𝒩"), (_, _), (",",)):
+                return named_law(part) or part
             case Apply(Name("H" | "I"), arguments) if all(map(is_outcome, arguments)):
                 return changed(replace(part, arguments=tuple(map(variable_for, arguments))))
             case Apply(Name("H" | "h"), (argument,)) if is_amount(argument):

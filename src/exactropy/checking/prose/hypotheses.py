@@ -70,6 +70,7 @@ _CHAIN = pattern(
     rf"""(?P<these>LIST)_(?:{words("forms?|is|are|be|构成|形成|组成|是|为")})_(?:a|一个|一条)?_
     (?:markov|马尔[可科]夫|马氏) | (?:markov_chain|马尔[可科]夫链|马氏链)_(?P<named>◆)"""
 )
+_ARROWS = pattern(r"(?P<these>◆(?:_(?:->|→)_◆){2,})")
 _FUNCTION = [
     pattern(source)
     for source in (
@@ -151,6 +152,13 @@ def _together(names: Sequence[Node]) -> Node:
 
 def _chains(clause: Clause) -> Iterator[Said]:
     """`X - Y - Z` is a chain only where the words say so. One with arrows needs no words."""
+    for match in clause.find(_ARROWS):
+        if len(stops := _groups(clause.wording, match, "these")) > 2 and all(
+            map(is_capital, stops)
+        ):
+            yield Said(
+                Relation(tuple(stops), ("->",) * (len(stops) - 1)), clause.start, match.end() + 32
+            )
     for match in clause.find(_CHAIN):
         group = "these" if match["these"] else "named"
         trees = clause.wording.trees(match, group)

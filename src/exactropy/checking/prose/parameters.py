@@ -23,6 +23,7 @@ _NUMERALS = {
 #: A number of things, as a mark or as a word.
 COUNT = rf"(?P<count>◆|(?<![a-z\-十])(?:{'|'.join(_NUMERALS)})(?![a-z十]))"
 
+_NAMED_AFTER = pattern(r"s?(?:\s+(?:random|variables?|noise|input|source))*\s+(?P<these>LIST)")
 _LIST = pattern("(?P<these>LIST)")
 
 
@@ -49,6 +50,13 @@ def variables_before(clause: Clause, position: int) -> list[Node]:
     named = [list(filter(_is_variable, clause.wording.names(match, "these"))) for match in lists]
     everywhere = list(filter(_is_variable, clause.wording.variables()))
     return next(filter(None, reversed(named)), everywhere if len(everywhere) == 1 else [])
+
+
+def variables_of(clause: Clause, match: re.Match[str]) -> list[Node]:
+    """The variables that a law's name describes: "a fair bit X", or else "X is a fair bit"."""
+    after = _NAMED_AFTER.match(clause.wording.text, match.end())
+    named = list(filter(_is_variable, clause.wording.names(after, "these"))) if after else []
+    return named or variables_before(clause, match.start())
 
 
 def _is_variable(name: Node) -> bool:

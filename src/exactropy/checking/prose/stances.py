@@ -34,7 +34,7 @@ _CUES = {
         "|possible to have|there exists?|counterexample|不一定|未必|不能|并不|并非|不满足|是否|而不是|可能有"
         "|(?<!若)存在"
     )
-    + r"|there\s+are_(?=◆)|\bnot_(?=◆)",
+    + r"|there\s+are_(?=◆_(?:such|with|for)\b)|\bnot_(?=◆)",
     Stance.CONDITION: words(
         "if and only if|iff|only if|only when|exactly when|precisely when|just when|equivalent to"
         "|with equality|equality holds|equality if|equality when|equality requires"

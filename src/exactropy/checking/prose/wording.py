@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from exactropy.checking.context.facts import Fact
-from exactropy.checking.context.symbols import is_capital, is_name
+from exactropy.checking.context.symbols import is_capital, is_name, is_number
 from exactropy.checking.reading.document import FORMULA_MARK, Chain, Formula, Sentence
 from exactropy.checking.reading.sides import read_side
 from exactropy.syntax.tree import Items, Node, Relation
@@ -109,7 +109,8 @@ class Wording:
 
     def variables(self) -> list[Node]:
         """The random variables that the sentence names on their own."""
-        found = (name for mark in self.marks for tree in mark.trees for name in subjects_of(tree))
+        trees = (tree for mark in self.marks for tree in mark.trees if not _gives_a_number(tree))
+        found = (name for tree in trees for name in subjects_of(tree))
         return list(dict.fromkeys(filter(is_capital, found)))
 
 
@@ -117,3 +118,7 @@ def subjects_of(tree: Node) -> Iterator[Node]:
     if isinstance(tree, Relation) and tree.signs[0] in ("~", "=", "in", ":="):
         tree = tree.operands[0]
     yield from filter(is_name, tree.items if isinstance(tree, Items) else [tree])
+
+
+def _gives_a_number(tree: Node) -> bool:
+    return isinstance(tree, Relation) and tree.signs[0] == "=" and is_number(tree.operands[-1])
