@@ -82,6 +82,7 @@ def test_headers_that_span_a_table_name_its_variables():
         (r"Let $X$ be continuous, with $f(x) = 2x$ for $0 \le x \le 1$.", "E[X] = 2/3"),
         (r"Let $f_X(x) = 2e^{-2x}$, $x \ge 0$.", "E[X] = 1/2"),
         ("Let $X$ be Poisson with mean $3$.", "E[X] = 3"),
+        ("A fair bit $X$ crosses a BSC with crossover $1/4$ to give $Y$.", "E[Y] = 1/2"),
         ("Let $X$ be Bernoulli(0.25).", "E[X] = 1/4"),
         ("Let $X = 1$ with probability $1/4$ and $X = 0$ otherwise.", "E[X] = 1/4"),
         ("设 $X$ 服从正态分布 $N(0, 4)$。", r"\mathrm{Var}(X) = 4"),
@@ -135,3 +136,7 @@ def test_what_only_looks_like_a_distribution_refutes_nothing(text):
 )
 def test_masses_must_sum_to_one(text, verdict):
     assert verdicts(text) == [verdict]
+
+
+def test_an_equation_between_two_calls_of_a_function_is_a_claim():
+    assert verdicts("Let $d(a,b) = a - b$. Then $d(a,b) = d(b,a)$.") == ["definition", "refuted"]

@@ -63,7 +63,8 @@ def is_target(left: Node, right: Node) -> bool:
             and stems(left) == stems(right) != frozenset()
             and all(map(is_name, left.arguments))
         )
-    return all(map(is_name, left.arguments)) and not isinstance(left.head, Prime)
+    is_circular = any(isinstance(part, Apply) and part.head == left.head for part in right.walk())
+    return all(map(is_name, left.arguments)) and not (is_circular or isinstance(left.head, Prime))
 
 
 def _over_its_masses(left: Node) -> Node | None:

@@ -17,7 +17,7 @@ from exactropy.checking.prose.parameters import (
     count_of,
     parameter,
     value_of,
-    variables_before,
+    variables_of,
 )
 from exactropy.checking.prose.stances import Clause
 from exactropy.checking.prose.wording import Told, pattern, words
@@ -111,7 +111,7 @@ def _families(clause: Clause) -> Iterator[Told]:
         for match in clause.find(keyword):
             if _NOT_ITSELF.search(wording.text, clause.start, match.start()):
                 continue
-            variables = variables_before(clause, match.start())
+            variables = variables_of(clause, match)
             if reader is _counted and not wording.variables() and clause.find(_UNNAMED):
                 variables = [_X]
             end = max(match.end(), wording.text.find("◆", match.end()) + 1)
