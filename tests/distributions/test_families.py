@@ -173,6 +173,19 @@ def test_measures_of_a_mixture_agree_with_independent_integration():
     assert float(found) == pytest.approx(float(entropy) - sum(halves), rel=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("p", "q"),
+    [
+        ("NegativeBinomial(2.5,0.5)", "Poisson(2.5)"),
+        ("Binomial(300,0.25)", "Geometric(0.25)"),
+    ],
+)
+def test_total_variation_is_found_across_families(p, q):
+    (f, these), (g, those) = MASSES[p], MASSES[q]
+    gaps = (abs((f(k) if k in these else 0) - (g(k) if k in those else 0)) for k in range(400))
+    assert float(ex.total_variation(p, q)) == pytest.approx(float(mp.fsum(gaps)) / 2, rel=1e-12)
+
+
 def test_a_symbolic_series_gets_its_digits_once_it_has_numbers():
     entropy = ex.entropy(ex.Poisson(ex.parameter("r > 0")))
     assert ex.substitute(entropy, r=3).digits(25) == ex.entropy(ex.Poisson(3)).digits(25)

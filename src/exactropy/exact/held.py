@@ -138,9 +138,14 @@ def _is_stiff(base: Expr, exponent: Expr) -> bool:
 
 
 def _has_stiff_log(exponent: Expr) -> bool:
-    """SymPy turns `exp(c*log(x))` into `x**c`, and looks for that inside products too."""
-    terms = (product.as_coeff_Mul() for product in exponent.atoms(sympy.Mul))
-    return any(isinstance(rest, sympy.log) and _is_stiff(rest.args[0], c) for c, rest in terms)
+    """SymPy turns `exp(c*log(x))` into `x**c`, and multiplies out such powers in brackets too."""
+    terms = sympy.Add.make_args(exponent)
+    for product in exponent.atoms(sympy.Mul):
+        c, rest = product.as_coeff_Mul()
+        is_large = product not in terms and abs(c) > _LARGEST_POWER_EXPANDED
+        if isinstance(rest, sympy.log) and (is_large or _is_stiff(rest.args[0], c)):
+            return True
+    return False
 
 
 def _is_large(argument: Expr) -> bool:

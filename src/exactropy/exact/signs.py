@@ -6,13 +6,14 @@ Every answer errs on the side of too many signs, so a single sign holds on the w
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache, reduce
 
 import sympy
 from sympy import Expr, oo
 
 from exactropy.errors import ExactropyError, Undecided
-from exactropy.exact import certify
+from exactropy.exact.algebra import known_sign
 from exactropy.exact.held import HeldPower, factored, is_small
 from exactropy.exact.parameters import Interval, bound_variable, innermost_first, interval_of
 
@@ -21,6 +22,7 @@ Signs = frozenset[int]
 POSITIVE, NEGATIVE, ZERO = Signs({1}), Signs({-1}), Signs({0})
 NONNEGATIVE, NONPOSITIVE, ANY = POSITIVE | ZERO, NEGATIVE | ZERO, Signs({-1, 0, 1})
 
+_PRECISIONS = (128, 512, 8192)
 _ALWAYS_POSITIVE = (sympy.exp, sympy.cosh, sympy.erfc)
 _ODD_AND_INCREASING = (sympy.sinh, sympy.tanh, sympy.atan, sympy.asinh, sympy.erf, sympy.sign)
 
@@ -61,13 +63,20 @@ def signs(expression: Expr) -> Signs:
 
 
 def _of_number(number: Expr) -> Signs:
+    """By enclosures and quick algebra alone, since many numbers are asked about in passing."""
     from exactropy.exact.symbolic import from_sympy
+    from exactropy.exact.zero_test import is_plainly_zero
 
-    try:
-        sign = certify.sign(from_sympy(number))
-    except ExactropyError:
-        return ANY
-    return ANY if sign is None else Signs({sign})
+    with suppress(ExactropyError):
+        form = from_sympy(number)
+        if form.is_decidable or number.is_infinite:
+            return Signs({known_sign(form)})
+        for bits in (bits for bits in _PRECISIONS if bits <= form.effort):
+            if (ball := form.enclosure(bits)) != 0:
+                return POSITIVE if ball > 0 else NEGATIVE
+            if bits == _PRECISIONS[0] and is_plainly_zero(number):
+                return ZERO
+    return ANY
 
 
 def of_sum(terms: Iterable[Signs]) -> Signs:

@@ -28,7 +28,7 @@ def is_zero(expression: Expr) -> bool | None:
         return bool(expression == 0)
     if expression.free_symbols:
         expression = split_logs(decided(expression))
-    if is_small(expression) and _numerator(_on_one_basis(expression)) == 0:
+    if is_plainly_zero(expression):
         return True
     if expression.free_symbols and is_somewhere_nonzero(expression):
         return None
@@ -36,6 +36,11 @@ def is_zero(expression: Expr) -> bool | None:
         return bounded(_vanishes, expression, seconds=_SECONDS) or None
     except Undecided:
         return None
+
+
+def is_plainly_zero(expression: Expr) -> bool:
+    """Whether multiplying out shows it, which is quick."""
+    return is_small(expression) and bool(_numerator(_on_one_basis(expression)) == 0)
 
 
 def is_somewhere_nonzero(expression: Expr) -> bool:

@@ -104,7 +104,10 @@ def added_up(stretches: Iterable[Stretch], count: int, bits: int) -> tuple[Vecto
     while pending:
         _, _, depth, bounds, stretch = heapq.heappop(pending)
         parts: Vector | None = None
-        if all(bound <= tolerance for bound, tolerance in zip(bounds, tolerances, strict=True)):
+        is_small = all(bound <= limit for bound, limit in zip(bounds, tolerances, strict=True))
+        # Beside a kink, a total that is 0 so far gives no tolerance to fall below.
+        is_sliver = depth > 0.6 * ctx.prec and max(bounds) < accuracy
+        if is_small or is_sliver:
             parts = [arb(0, bound) for bound in bounds]
         elif time.monotonic() > deadline:
             raise Undecided(f"the digits could not be certified in {SECONDS} s")

@@ -17,7 +17,8 @@ from flint import acb, arb
 from sympy import Expr
 
 from exactropy.exact.analysis.programs import Functions, Program, conditions
-from exactropy.exact.held import HeldPower
+from exactropy.exact.analysis.terms import coefficients
+from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.signs import is_positive, signs
 from exactropy.exact.simplification import log_of, rewritten
 
@@ -56,6 +57,8 @@ def gathered(expression: Expr, x: Expr) -> Expr:
             return top / (up + down if isinstance(part, sympy.tanh) else 2)
         if part.is_Add and (square := _as_half_angle(part)) is not None:
             return square
+        if part.is_Add and (vertex := _about_vertex(part, x)) is not None:
+            return vertex
         if isinstance(part, sympy.erf) and len(found := signs(part.args[0])) == 1:
             return min(found) * (1 - sympy.erfc(min(found) * part.args[0]))
         logs = {f: _log_if_steep(f) for f in sympy.Mul.make_args(part) if f.has(x)}
@@ -64,6 +67,18 @@ def gathered(expression: Expr, x: Expr) -> Expr:
         return sympy.Mul(*rest, Exponential(sympy.Add(*steep.values()))) if steep else part
 
     return rewritten(expression, rule)
+
+
+def _about_vertex(total: Expr, x: Expr) -> Expr | None:
+    """A quadratic with no real root as a square plus a constant, which do not cancel."""
+    if total.free_symbols != {x} or not (
+        total.has(x**2) and total.is_polynomial(x) and is_small(total)
+    ):
+        return None
+    match coefficients(total, x):
+        case [c, b, a] if b != 0 and is_positive(4 * a * c - b * b):
+            return a * (x + b / (2 * a)) ** 2 + (c - b * b / (4 * a))
+    return None
 
 
 def _as_half_angle(total: Expr) -> Expr | None:

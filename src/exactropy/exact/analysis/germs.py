@@ -99,6 +99,8 @@ class Growth:
 
     def _on_one_scale(self, a: Term, b: Term) -> tuple[Term, arb] | None:
         """The term that outgrows the other, and the other's coefficient on its scale."""
+        if a.coefficient.is_zero() or b.coefficient.is_zero():
+            return b if a.coefficient.is_zero() else a, _ZERO
         for large, small in ((a, b), (b, a)):
             share = self.range(self.product(small, large.scale.raised(-1)))
             if share.is_finite():

@@ -238,7 +238,9 @@ def _gaussian(polynomial: Expr, exponent: list[Expr], x: Expr) -> Expr:
 
     def boundary(n: int) -> Expr:
         ends = [(way, end) for way, end in ((1, low), (-1, high)) if not end.is_infinite]
-        return sympy.Add(*(way * end**n * sympy.exp(-b * end**2) for way, end in ends)) / (2 * b)
+        return sympy.Add(*(way * end**n * build("exp", [-b * end**2]) for way, end in ends)) / (
+            2 * b
+        )
 
     weights = coefficients(polynomial.xreplace({x: x + centre}), x)
     moments = [sympy.sqrt(sympy.pi / b) * _bell_share(low, high, sympy.sqrt(b)), boundary(0)]

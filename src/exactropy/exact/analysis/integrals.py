@@ -99,7 +99,8 @@ def _is_odd(formula: Expr, x: Expr, low: Expr, high: Expr) -> bool:
     mirror = -x if low.is_infinite else low + high - x
     t = Interval(low, high).point(sympy.Rational(7, 5))
     with precision(64), suppress(Undecided):
-        if enclose(formula, {x: t}) + enclose(formula, {x: mirror.xreplace({x: t})}) != 0:
+        here, there = (enclose(formula, {x: point}) for point in (t, mirror.xreplace({x: t})))
+        if here.is_zero() or here + there != 0:
             return False
     return bool(is_zero(formula + substituted(formula, {x: mirror})))
 

@@ -25,11 +25,22 @@ class Compiled(NamedTuple):
 
     program: Program
     boxes: Boxes
+    #: The cases of the formulas, if any. They give a bound where it is unclear which holds.
+    cases: Boxes | None
 
     @classmethod
     def of(cls, part: Piece, parameters: Sequence[Expr]) -> Compiled:
         formulas = [gathered(split_logs(formula), part.x) for formula in part.formulas]
-        return cls(Program(formulas, [part.x, *parameters]), Boxes(formulas, part.x, parameters))
+        cases = [
+            case
+            for f in formulas
+            for case in ([c.expr for c in f.args] if isinstance(f, sympy.Piecewise) else [f])
+        ]
+        return cls(
+            Program(formulas, [part.x, *parameters]),
+            Boxes(formulas, part.x, parameters),
+            Boxes(cases, part.x, parameters) if cases != formulas else None,
+        )
 
 
 class Region(NamedTuple):
@@ -117,17 +128,21 @@ class Chart(NamedTuple):
         x = self.unit * (self.way * point).exp()
         return [value * x for value in self.compiled.program.real(x, *self.parameters)]
 
-    def boxes(self, box: acb) -> list[acb]:
+    def boxes(self, box: acb, of: Boxes | None = None) -> list[acb]:
+        boxes = of or self.compiled.boxes
         if not self.way:
-            return self.compiled.boxes.on(box, self.parameters)
-        return self.compiled.boxes.on_exponential(box, self.way, self.unit, self.parameters)
+            return boxes.on(box, self.parameters)
+        return boxes.on_exponential(box, self.way, self.unit, self.parameters)
 
     def sizes(self, ball: arb) -> Vector:
-        """Bounds on a real ball. Real arithmetic is coarser, but can cross a kink."""
+        """Bounds on a real ball. Real arithmetic is coarser than boxes, but can cross a kink."""
         sizes = list(map(size, self.boxes(acb(ball))))
-        return (
-            sizes if max(sizes).is_finite() else list(map(min, sizes, map(size, self.values(ball))))
-        )
+        if max(sizes).is_finite():
+            return sizes
+        if self.compiled.cases:
+            largest = max(map(size, self.boxes(acb(ball), self.compiled.cases)))
+            sizes = [min(own, largest) for own in sizes]
+        return list(map(min, sizes, map(size, self.values(ball))))
 
     def terms(self, start: arb) -> tuple[germs.Germs, list[germs.Term]]:
         return germs.at_end(self.compiled.program, self.way, self.unit, start, self.parameters)
