@@ -59,6 +59,10 @@ from .api.files import (
     read_samples as read_samples,
 )
 from .api.maxent import maxent as maxent
+from .api.maxent_infinite import (
+    GeneralMaximumEntropy as GeneralMaximumEntropy,
+    InfiniteMaximumEntropy as InfiniteMaximumEntropy,
+)
 from .api.maxent_solution import MaximumEntropy as MaximumEntropy
 from .api.measures import (
     binary_entropy as binary_entropy,
