@@ -6,6 +6,9 @@ import pytest
 from exactropy.errors import LimitExceeded
 from exactropy.proving.analytic.certificate import verify
 from exactropy.proving.analytic.engine import decide
+from exactropy.proving.sums.reading.statement import read_statement
+from exactropy.proving.sums.refutation import Refuter
+from exactropy.proving.sums.setting import Setting
 from exactropy.syntax.parser import parse
 
 
@@ -92,6 +95,13 @@ def test_bounds_turned_round_are_refuted(text):
 @pytest.mark.parametrize("text", [t for t in IDENTITIES if "W(" not in t])
 def test_identities_with_one_side_off_by_a_thousandth_are_refuted(text):
     assert ask(text.replace(" = ", " = 1/1000 + ", 1), thorough=True).status == "refuted"
+
+
+@pytest.mark.parametrize("text", [t for t in BOUNDS if "..." not in t and "max" not in t])
+def test_the_lemmas_survive_a_search_among_cases_with_zeros(text):
+    claim, *given = map(parse, text.removeprefix("nats:").split("@"))
+    base = parse("e" if text.startswith("nats:") else "2")
+    assert Refuter(Setting(read_statement(claim, given, base))).sample((1, 2), 10) is None
 
 
 def test_a_claim_false_by_less_than_a_float_can_see_is_refuted():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from exactropy.exact.rationals import rational_tree
 from exactropy.proving.analytic.calculus import (
@@ -15,6 +16,7 @@ from exactropy.proving.analytic.calculus import (
     Minimum,
     Monotone,
     Proof,
+    Rule,
     Split,
     Sweep,
 )
@@ -78,50 +80,60 @@ _ENCLOSED = Phrase(
 
 
 def explain_calculus(goal: Goal, proof: Proof, display: Display) -> Iterator[Block]:
-    def show(part: Goal | Node) -> Node:
-        return display(
-            part.normal.collected(part.function) if isinstance(part, Goal) else part, goal.term
-        )
-
-    def slope(part: Goal, x: Node, order: int = 1) -> Node:
-        function = part.slope(x) if order == 1 else part.about(part.slope(x)).slope(x)
-        if any(atom.kind == "ln" and atom.argument.atoms for atom in function.atoms):
-            return show(part.normal.collected(function))
-        coefficient, powers = factored(function)
-        return show(part.normal.monomial_term(powers, coefficient))
-
     rule, premises = proof.rule, proof.rule.premises(goal)
-    match rule:
-        case Monotone(x, direction):
-            yield (_RISES if direction > 0 else _FALLS)(
-                show(goal), show(x), _range(goal, x), slope(goal, x), show(premises[0])
-            )
-        case Minimum(x, at, convex):
-            yield (_CONVEX if convex else _TURNS)(
-                show(goal), show(x), slope(goal, x, 1 + convex), show(at), show(premises[0])
-            )
-        case Sweep(x, start, direction):
-            yield _SWEEP(show(goal), show(x), show(start), slope(goal, x), show(premises[0]))
-        case Concave(x):
-            yield _CONCAVE(
-                show(goal), show(x), slope(goal, x, 2), _range(goal, x), *map(show, premises[:2])
-            )
-        case Factor(factor, rest):
-            yield _FACTORS(show(goal), show(factor), show(rest))
-        case Absolute(inside, 0):
-            yield _EITHER(show(goal), show(inside), *map(show, premises))
-        case Absolute():
-            yield _AT_LEAST(show(goal), show(premises[1]))
-        case Split(x, _) if _pieces(proof) > _MOST_PIECES_LISTED:
-            yield _PIECES(show(goal), show(x), str(_pieces(proof)))
-            return
-        case Split(x, at):
-            yield _CUT(show(goal), show(x), show(at))
+    step = _Step(goal, display)
+    if isinstance(rule, Split) and _pieces(proof) > _MOST_PIECES_LISTED:
+        yield _PIECES(step.show(goal), step.show(rule.x), str(_pieces(proof)))
+        return
+    yield step.sentence(rule, premises)
     for premise, inner in zip(premises, proof.premises, strict=True):
-        if inner.rule != Evident():
+        if inner.rule != Evident() or isinstance(rule, Split):
             yield from explain_calculus(premise, inner, display)
-        elif isinstance(rule, Split):
-            yield _ENCLOSED(show(premise))
+
+
+class _Step(NamedTuple):
+    goal: Goal
+    display: Display
+
+    def show(self, part: Goal | Node) -> Node:
+        term = part.normal.collected(part.function) if isinstance(part, Goal) else part
+        return self.display(term, self.goal.term)
+
+    def slope(self, x: Node, order: int = 1) -> Node:
+        """In factors, unless it has logarithms."""
+        goal = self.goal
+        for _ in range(order):
+            goal = goal.about(goal.slope(x))
+        if any(atom.kind == "ln" and atom.argument.atoms for atom in goal.function.atoms):
+            return self.show(goal)
+        coefficient, powers = factored(goal.function)
+        return self.show(goal.normal.monomial_term(powers, coefficient))
+
+    def sentence(self, rule: Rule, premises: list[Goal]) -> Phrase:
+        show, function = self.show, self.show(self.goal)
+        parts = [show(premise) for premise in premises]
+        match rule:
+            case Monotone(x, direction):
+                phrase = _RISES if direction > 0 else _FALLS
+                return phrase(function, show(x), _range(self.goal, x), self.slope(x), parts[0])
+            case Minimum(x, at, convex):
+                phrase = _CONVEX if convex else _TURNS
+                return phrase(function, show(x), self.slope(x, 1 + convex), show(at), parts[0])
+            case Sweep(x, start):
+                return _SWEEP(function, show(x), show(start), self.slope(x), parts[0])
+            case Concave(x):
+                return _CONCAVE(function, show(x), self.slope(x, 2), _range(self.goal, x), *parts)
+            case Factor():
+                return _FACTORS(function, *parts)
+            case Absolute(inside, side):
+                return (
+                    _AT_LEAST(function, parts[1])
+                    if side
+                    else _EITHER(function, show(inside), *parts)
+                )
+            case Split(x, at):
+                return _CUT(function, show(x), show(at))
+        return _ENCLOSED(function)
 
 
 def _pieces(proof: Proof) -> int:

@@ -220,7 +220,7 @@ class Region:
             case "ln":
                 return self._signed_bounds(atom.argument).ln()
             case "exp":
-                return self.bounds(atom.argument).exp()
+                return self._exp_range(atom.argument)
             case "abs":
                 return self._signed_bounds(atom.argument).absolute()
             case "group":
@@ -232,6 +232,13 @@ class Region:
             case "indicator":
                 return UNIT
         return _CALLS.get(atom.name, REALS)
+
+    def _exp_range(self, exponent: Polynomial) -> Interval:
+        """x^a and a product are held as exponentials, and yet are 0 where a factor is."""
+        found = self.bounds(exponent).exp()
+        logs = (atom.argument for atom in exponent.within() if atom.kind == "ln")
+        may_vanish = found.low == 0 and not all(map(self.is_nonzero, logs))
+        return found._replace(low_open=False) if may_vanish else found
 
     def _signed_bounds(self, polynomial: Polynomial) -> Interval:
         bounds, sign = self.bounds(polynomial), self._unfactored_sign(polynomial)
