@@ -271,6 +271,7 @@ def test_infinite_ranges_and_symbolic_targets_go_to_the_general_solver(statement
         ("p_1 + p_2 = 1/2", "P(x <= 2) = 1/2"),
         ("P(x even) = 0.7", "P(x in {2,4,6}) = 0.7"),
         ("P(x is odd) = 0.7", "P({1,3,5}) = 0.7"),
+        ("E[x] in [4,oo), 0 <= p(x) <= 1", "E[x] = 4"),
         ("E[x] in [4,5]", "E[x] = 4"),
         ("|E[x] - 2| <= 1/2", "E[x] = 5/2"),
         ("E[x] = 3; Std[x] = 2", "E[x] = 3, E[x^2] = 13"),
@@ -305,7 +306,7 @@ def test_an_outcome_with_an_infinite_feature_gets_no_mass():
     assert tabled.probabilities == [0, 0.75, 0.25]
 
 
-def test_a_multiplier_that_symmetry_makes_zero_is_exactly_zero():
+def test_a_reflection_about_any_point_makes_odd_multipliers_exactly_zero():
     moments = ["x in 0..40", "E[x] = 20", "E[x^2] = 420"]
     assert ex.maxent(*moments, "E[x^3] = 9200").multipliers[2].digits(5) == "0"
     assert ex.maxent(*moments, "E[x^3] = 9200 + 1e-45").multipliers[2] > 0
@@ -318,3 +319,8 @@ def test_named_targets_pick_their_columns(tmp_path):
         assert ex.maxent(features=path, targets=targets).distribution["fish"] == 0.25
     with pytest.raises(ex.InputError, match="no column of the features is headed price"):
         ex.maxent(features=[1, 2], targets={"price": 1.25})
+
+
+def test_a_sum_may_run_over_the_variables():
+    chain = ex.maxent("x in {-1,1}^3", "E[sum(x_i*x_{i+1}, i=1..2)] = 1")
+    assert chain.distribution[1, 1, 1] == Fraction(9, 32)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,18 +39,19 @@ def read_distribution(file: File, column: str | None = None) -> Distribution:
 def read_counts(file: File, column: str | None = None) -> Distribution:
     """Counts or weights, divided by their sum."""
     with reading(Path(file)):
-        return Distribution.from_counts(_list(Path(file), column))
+        return Distribution.from_counts(_list(Path(file), column, is_relative=True))
 
 
-def _list(path: Path, column: str | None) -> Any:
-    data = numbers_in(path, [column] if column else [], is_list=True)
+def _list(path: Path, column: str | None, *, is_relative: bool = False) -> Any:
+    data = numbers_in(path, [column] if column else [], is_list=True, is_relative=is_relative)
     if _is_table(data):
         raise InputError("it holds a table, not one list", hint="Name a column, or use read_joint.")
     return data
 
 
 def _is_table(data: Any) -> bool:
-    return any(map(is_nested, entries_of(data)[0]))
+    entries = data.values() if isinstance(data, dict) else entries_of(data)[0]
+    return is_nested(next(iter(entries), 0))
 
 
 def read_joint(file: File, variables: Names | None = None, *, counts: bool = False) -> Joint:
@@ -80,7 +83,11 @@ def read_samples(file: File, columns: Names | None = None) -> Distribution:
 def _empirical(
     samples: Sequence[tuple[Hashable, ...]], names: Sequence[str] | None
 ) -> Distribution:
-    joint = Joint.from_samples(samples, names)
+    counts = Counter(samples)
+    seen = list(counts)
+    with suppress(TypeError):
+        seen = sorted(seen)
+    joint = Joint.of_tuples(Distribution.from_counts([counts[row] for row in seen], seen), names)
     return joint if len(joint.variables) > 1 else joint.projection([0])
 
 
@@ -97,7 +104,7 @@ def file_statement(statement: str) -> dict[str, Any] | None:
             if len(names) not in (1, len(samples[0])):
                 raise InputError(f"it has no column for each of {', '.join(names)}")
             return {target: _empirical(samples, header)}
-        data = numbers_in(path, names)
+        data = numbers_in(path, names, is_relative=bool(kind))
         if kind:
             data = (Joint if _is_table(data) else Distribution).from_counts(data)
     return {target: data}

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from exactropy.api.evaluation import BaseLike, Given, scope, thing_of
-from exactropy.api.files import Matrix, file_statement, read_matrix
+from exactropy.api.files import file_statement, read_matrix
 from exactropy.api.maxent_solution import MaximumEntropy
-from exactropy.distributions.files.cells import load
+from exactropy.distributions.files.cells import Sheet, load
+from exactropy.distributions.files.layout import table_in
 from exactropy.distributions.files.readers import reading
 from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.feature_tables import FeatureTable
 from exactropy.evaluation.maxent import (
     Prior,
     has_symbolic_target,
@@ -86,8 +88,6 @@ def _from_table(
 ) -> Problem:
     if isinstance(features, str | os.PathLike):
         features = _table_in(Path(features))
-    if outcomes is None and isinstance(features, Matrix):
-        outcomes = features.labels
     if isinstance(targets, str):
         targets = _named(targets, evaluator).bindings[_DATA]
     targets = targets.plain() if isinstance(targets, Array) else targets
@@ -107,11 +107,12 @@ def _in_general(
 
 
 def _table_in(path: Path) -> Any:
-    """An array stays one, since its columns are then read in bulk."""
-    if path.suffix != ".npy":
-        return read_matrix(path)
+    """The columns of a sheet or an array are read in bulk."""
     with reading(path):
-        return load(path)
+        data = load(path)
+        if isinstance(data, Sheet):
+            return FeatureTable.of_file(table_in(data))
+    return data if hasattr(data, "dtype") else read_matrix(path)
 
 
 def _parsed(texts: Iterable[Texts]) -> list[Node]:

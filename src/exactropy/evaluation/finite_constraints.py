@@ -7,18 +7,27 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
+from exactropy import limits
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.joint import Joint
 from exactropy.errors import InputError, located
 from exactropy.evaluation.evaluator import Evaluator
-from exactropy.evaluation.moments import PROBABILITIES, comparisons, has_mean, operator_name
+from exactropy.evaluation.moments import (
+    MIRRORED,
+    PROBABILITIES,
+    comparisons,
+    has_mean,
+    operator_name,
+)
 from exactropy.evaluation.supports import Entry, Support, entry_tree
 from exactropy.evaluation.things import Array
+from exactropy.exact.functions import integer
+from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import ZERO, Value
 from exactropy.optimize.finite.explanation.numbers import plain
 from exactropy.optimize.finite.problem import CONSTRAINTS
 from exactropy.syntax import build
-from exactropy.syntax.build import call, divide, multiply, relate
+from exactropy.syntax.build import add, call, divide, multiply, relate
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import (
     Apply,
@@ -34,6 +43,8 @@ from exactropy.syntax.tree import (
     Relation,
     Subscript,
 )
+
+TERMS = limits.Limit("the number of terms in a sum over variables", 1000)
 
 _P = Name("p")
 
@@ -61,7 +72,7 @@ def _require_operators_undefined(statement: Node, evaluator: Evaluator) -> None:
 
 
 class _Spelling:
-    """Textbook notation: `X` for the variable x, `p_2`, and a sum of `f(i) p(i)` between bounds."""
+    """Textbook notation: `X` for the variable x, `p_2`, and sums of `f(i) p(i)` or of `x_i`."""
 
     def __init__(self, support: Support, evaluator: Evaluator, statement: Node) -> None:
         self.support, self.evaluator = support, evaluator
@@ -85,9 +96,25 @@ class _Spelling:
             case Subscript(Name("p"), index) if self.is_free(node):
                 return call("p", *self.outcome_at(index)).at(node.span)
             case Big("sum", body, Relation((index, first), ("=",)), Node() as last):
+                if any(map(self.is_coordinate, body.walk())):
+                    terms = (body.substitute({index: i}) for i in self.integers(first, last))
+                    return add(map(self.plain, terms))
                 node = node.map(self.plain)
                 return self.as_mean(self.plain(body), index, Range(first, last)) or node
+            case Subscript(base, index) if self.is_coordinate(node):
+                return Subscript(base, *self.integers(index, index), span=node.span)
         return node.map(self.plain)
+
+    def is_coordinate(self, node: Node) -> bool:
+        """Whether it is one of the variables x_1, x_2, ..., with a formula as its index."""
+        if not isinstance(node, Subscript) or node in self.support.columns:
+            return False
+        return Subscript(node.base, build.ONE) in self.support.columns
+
+    def integers(self, first: Node, last: Node) -> list[Node]:
+        low, high = (integer(self.evaluator.read(end), "an index") for end in (first, last))
+        TERMS.enforce(high - low + 1, last.span)
+        return list(map(rational_tree, range(low, high + 1)))
 
     def is_free(self, mass: Node) -> bool:
         is_defined = self.evaluator.is_defined(_P) or self.evaluator.is_defined(mass)
@@ -132,6 +159,8 @@ class _Tables:
     def __init__(self, support: Support, evaluator: Evaluator, link: Relation) -> None:
         self.support, self.evaluator, self.link = support, evaluator, link
         ((self.subject, self.sign, self.table),) = link.links()
+        if has_mean(self.table) and not has_mean(self.subject) and self.sign in MIRRORED:
+            self.subject, self.sign, self.table = self.table, MIRRORED[self.sign], self.subject
 
     def cells(self) -> Iterator[Node]:
         subject = self.subject
@@ -148,7 +177,7 @@ class _Tables:
             yield from self.rows(variables, *conditions)
         elif conditions or {*self.table.walk()} & {*self.support.columns}:
             yield self.link
-        elif (self.sign, self.table) != (">=", build.ZERO):
+        elif (self.sign, self.table) not in ((">=", build.ZERO), ("<=", build.ONE)):
             for event in self.events(variables):
                 yield relate(call("P", *event), self.sign, self.table).at(self.link.span)
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from exactropy.distributions.finite import Distribution, outcome_tree
-from exactropy.distributions.masses import entries_of, label_of, ordinal
+from exactropy.distributions.masses import label_of
 from exactropy.errors import InputError, located
 from exactropy.evaluation.evaluator import Evaluator
+from exactropy.evaluation.feature_tables import FeatureTable, as_list, feature_table
 from exactropy.evaluation.features import evaluate_feature
 from exactropy.evaluation.finite_constraints import law_on, plain_comparisons
-from exactropy.evaluation.moments import SIGNS, comparisons, has_mean, read_moments
+from exactropy.evaluation.moments import MIRRORED, comparisons, has_mean, read_moments
 from exactropy.evaluation.supports import Support, read_support
 from exactropy.exact.arithmetic import CONSTANTS
-from exactropy.exact.field import Scalar, scalar
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import Value
 from exactropy.optimize.finite.explanation.numbers import ends, plain
@@ -88,100 +88,39 @@ def tabulated_problem(
     prior: Prior,
 ) -> Problem:
     """`features` has a row for each outcome, and a column for each target."""
-    columns, keys = _feature_columns(features)
-    headings = getattr(features, "columns", None)
-    headings = None if headings is None else list(map(label_of, headings))
+    table = features if isinstance(features, FeatureTable) else feature_table(features)
+    columns, keys, headings = table
     if hasattr(targets, "items"):
-        columns = [columns[_place(name, headings or [])] for name, _ in targets.items()]
+        columns = [table.column(name) for name, _ in targets.items()]
+    if not columns:
+        raise InputError("there are no targets")
+    enforce_size(len(columns[0].numerators), len(columns))
     size = len(columns[0].numerators)
     names = list(map(label_of, outcomes)) if outcomes is not None else keys or range(size)
     if len(names) != size or len(set(names)) < size:
         raise InputError(f"the {size} rows of features need {size} different outcomes")
-    means = [_finite(Value(target), "a target") for target in _listed(targets)]
-    signs = ["="] * len(means) if signs is None else _listed(signs)
+    means = [_finite(Value(target), "a target") for target in as_list(targets)]
+    signs = ["="] * len(means) if signs is None else as_list(signs)
     if not len(columns) == len(means) == len(signs):
         counts = f"{len(columns)} features, {len(means)} targets and {len(signs)} signs"
         hint = "Give one row of features for each outcome, and one target for each column"
         listed = f": {', '.join(map(str, headings))}" if headings else ""
         raise InputError(f"there are {counts}", hint=f"{hint}{listed}.")
     constraints = tuple(map(_tabulated, range(len(columns)), columns, signs, means))
-    listed = Items(
-        tuple(Dots() if i is None else outcome_tree(names[i]) for i in ends(range(size))), "{}"
-    )
-    domain = Range(*map(rational_tree, (0, size - 1))) if isinstance(names, range) else listed
     law = prior(Support({_X: names})) if prior else None
-    return Problem((_X,), (relate(_X, "in", domain),), names, constraints, law, is_tabulated=True)
+    return Problem((_X,), (_domain(names),), names, constraints, law, is_tabulated=True)
 
 
-def _place(name: Hashable, headings: list[Hashable]) -> int:
-    if name not in headings:
-        hint = f"They are {', '.join(map(str, headings))}." if headings else "List the targets."
-        raise InputError(f"no column of the features is headed {name}", hint=hint)
-    return headings.index(name)
+def _domain(outcomes: Sequence[Hashable]) -> Node:
+    if isinstance(outcomes, range):
+        return relate(_X, "in", Range(rational_tree(0), rational_tree(len(outcomes) - 1)))
+    shown = (Dots() if i is None else outcome_tree(outcomes[i]) for i in ends(range(len(outcomes))))
+    return relate(_X, "in", Items(tuple(shown), "{}"))
 
 
 def _tabulated(j: int, feature: Feature, sign: str, target: Value) -> Constraint:
-    if sign not in SIGNS:
-        raise InputError(f"{sign!r} is not a sign", hint=f"Use one of {', '.join(SIGNS)}.")
+    if sign not in MIRRORED:
+        raise InputError(f"{sign!r} is not a sign", hint=f"Use one of {', '.join(MIRRORED)}.")
     name, level = Apply(Subscript(Name("f"), rational_tree(j + 1)), (_X,)), plain(target)
     statement = relate(Apply(Name("E"), (name,), brackets="[]"), sign, level)
     return Constraint(Moment(name, sign, level, statement), feature, target)
-
-
-def _listed(data: Any) -> list[Any]:
-    return (
-        [data] if isinstance(data, str) or not isinstance(data, Iterable) else entries_of(data)[0]
-    )
-
-
-def _feature_columns(table: Any) -> tuple[list[Feature], Sequence[Hashable] | None]:
-    """The columns of a table of numbers, and the keys of its rows if it has any."""
-    if hasattr(table, "to_numpy"):
-        table = table.to_numpy()
-    keys = None
-    if getattr(table, "ndim", 0) in (1, 2) and table.size:
-        columns = table.reshape(len(table), -1).T
-    else:
-        entries, keys = entries_of(table)
-        rows = [row if type(row) in (list, tuple) else _listed(row) for row in entries]
-        if len(set(map(len, rows))) > 1:
-            raise InputError("the rows of features differ in length")
-        columns = list(zip(*rows, strict=True))
-    if not len(columns):
-        raise InputError("the table of features is empty")
-    enforce_size(len(columns[0]), len(columns))
-    found = []
-    for j, column in enumerate(columns):
-        report("Reading the features", j, len(columns))
-        found.append(_feature(column, j))
-    return found, keys
-
-
-def _feature(column: Any, j: int) -> Feature:
-    dtype = getattr(column, "dtype", None)
-    if dtype is not None and dtype.kind in "iu":
-        return Feature(column.tolist())
-    kinds = set(map(type, column)) if dtype is None else {dtype.name}
-    if kinds == {int}:
-        return Feature(column)
-    if kinds in ({float}, {"float64"}):
-        import numpy as np
-
-        from exactropy.exact.shortest_decimals import shortest_decimals
-
-        if np.isfinite(floats := np.asarray(column)).all():
-            return Feature(*shortest_decimals(floats))
-    if kinds == {Value} and None not in (numbers := [entry.rational for entry in column]):
-        return Feature(numbers)
-    entries = column.tolist() if kinds == {"bool"} else column
-    try:
-        return Feature([_entry(Value(entry)) for entry in entries])
-    except InputError as error:
-        error.cause = f"in the {ordinal(j)} feature: {error.cause}"
-        raise
-
-
-def _entry(value: Value) -> Scalar:
-    if value.is_symbolic:
-        raise InputError(f"an entry must be a number, not {value!r}")
-    return scalar(value)

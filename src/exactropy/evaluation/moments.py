@@ -9,6 +9,7 @@ from typing import NamedTuple
 from exactropy.errors import InputError
 from exactropy.optimize.moment import Moment, indicator
 from exactropy.syntax.build import (
+    INFINITY,
     ONE,
     TWO,
     ZERO,
@@ -39,8 +40,7 @@ from exactropy.syntax.tree import (
     Subscript,
 )
 
-_MIRRORED = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
-SIGNS = tuple(_MIRRORED)
+MIRRORED = {"=": "=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 _MEANS, PROBABILITIES = ("E", "𝔼", "mean"), ("P", "Pr", "ℙ", "p")
 _DEVIATIONS, _COVARIANCES = ("Std", "std", "SD", "sd"), ("Cov", "cov")
 _OPERATORS = (*_MEANS, *PROBABILITIES, "Var", "var", *_DEVIATIONS, *_COVARIANCES)
@@ -69,12 +69,14 @@ def comparisons(statement: Node) -> Iterator[Relation]:
             for part in parts:
                 yield from comparisons(part)
         case Relation((mean, Items((low, high), ends)), ("in",)) if has_mean(mean) and ends != "{}":
-            signs = "<=" if ends[0] == "[" else "<", "<=" if ends[1] == "]" else "<"
-            yield from comparisons(Relation((low, mean, high), signs, span=statement.span))
-        case Relation((Apply(Name("abs"), (gap,)), bound), ("<=" | "<" as sign,)) if has_mean(gap):
-            yield relate(gap, _MIRRORED[sign], negate(bound)).at(statement.span)
-            yield relate(gap, sign, bound).at(statement.span)
-        case Relation() if all(sign in _MIRRORED or sign == "~" for sign in statement.signs):
+            if low != Neg(INFINITY):
+                yield relate(mean, ">=" if ends[0] == "[" else ">", low).at(statement.span)
+            if high != INFINITY:
+                yield relate(mean, "<=" if ends[1] == "]" else "<", high).at(statement.span)
+        case Relation((Apply(Name("abs"), (gap,)), bound), ("<=",) | ("<",)) if has_mean(gap):
+            yield relate(gap, MIRRORED[statement.signs[0]], negate(bound)).at(statement.span)
+            yield relate(gap, statement.signs[0], bound).at(statement.span)
+        case Relation() if all(sign in MIRRORED or sign == "~" for sign in statement.signs):
             for left, sign, right in statement.links():
                 yield relate(left, sign, right).at(statement.span)
         case _:
@@ -117,10 +119,10 @@ class _Reader:
 
     def moments(self, link: Relation) -> list[Moment]:
         ((left, sign, right),) = link.links()
-        if sign not in _MIRRORED:
+        if sign not in MIRRORED:
             raise InputError(f"the sign {sign} does not compare numbers", link.span, _EXAMPLES)
         if self.is_constant(left):
-            left, sign, right = right, _MIRRORED[sign], left
+            left, sign, right = right, MIRRORED[sign], left
         if isinstance(left, Apply) and operator_name(left) in _DEVIATIONS:
             left, right = replace(left, head=Name("Var")), self.signed_square(right)
         if self.is_constant(right) and (quotient := self.quotient(left, right)):

@@ -111,11 +111,13 @@ def split_domains(statements: Sequence[Node]) -> list[Relation]:
 def _factors(subject: Node, domain: Node) -> list[Relation]:
     """`(x,y) in {0,1}^2` has a factor for x and one for y; `x in {0,1}^2`, for x_1 and x_2."""
     match domain:
-        case Power(Range() | Items(_, "{}") as factor, Number(text)) if text.isdigit():
+        case Power(Range() | Items(_, "{}") as factor, Number(text)) if (
+            text.isdigit() and text.strip("0")
+        ):
             FACTORS.enforce(count := int(text[:9]), domain.span)
             indexed = [Subscript(subject, rational_tree(i + 1)) for i in range(count)]
             variables = subject.items if isinstance(subject, Items) else indexed
-            if len(variables) != count or not count:
+            if len(variables) != count:
                 raise InputError(f"this needs {count} variables", subject.span)
             return [relate(variable, "in", factor) for variable in variables]
     return [relate(subject, "in", domain)]

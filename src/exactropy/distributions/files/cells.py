@@ -106,7 +106,7 @@ def _delimited(text: str) -> Sheet:
     sheets = (_split(text, mark) for mark in "\t;|，" if mark in text)
     if sheet := next(filter(_is_divided, sheets), None):
         return sheet
-    if _is_spaced(text):
+    if " " in text and _is_spaced(text):
         return _split(text, " ")
     sheet = _split(text, ",")
     return _split(text, ";") if _is_one_column(sheet) else sheet
@@ -131,9 +131,11 @@ def _is_spaced(text: str) -> bool:
 
 def _is_one_column(sheet: Sheet) -> bool:
     """Whether the commas are decimal ones: `0,25` on each line, and the lines sum to 1."""
-    lines = [",".join(row.cells) for row in sheet.rows if row.filled > 1]
-    if not all(map(_DECIMAL_COMMA.fullmatch, lines)):
-        return False
+    lines = []
+    for row in (row for row in sheet.rows if row.filled > 1):
+        lines.append(",".join(row.cells))
+        if not _DECIMAL_COMMA.fullmatch(lines[-1]):
+            return False
     whole = sum(Fraction(line.replace(",", ".").rstrip(" %")) for line in lines if len(line) < 40)
     return whole == (100 if lines and lines[0].endswith("%") else 1)
 
@@ -142,10 +144,12 @@ def _split(text: str, delimiter: str) -> Sheet:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows: list[Row] = []
     follows_gap = False
+    # Most large files have neither, and are read in half the time.
+    is_padded, has_rules = re.search(r'[^\S\n]|"', text), any(r in text for r in ("--", "==", "``"))
     try:
         for record in reader:
-            cells = list(map(str.strip, record))
-            if (content := "".join(cells)) and not _RULE.fullmatch(content):
+            cells = list(map(str.strip, record)) if is_padded else record
+            if (content := "".join(cells)) and not (has_rules and _RULE.fullmatch(content)):
                 rows.append(Row(reader.line_num, cells, follows_gap))
             follows_gap = not content
     except csv.Error as error:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 from exactropy.distributions.files.cells import Row, Sheet
 from exactropy.distributions.files.margins import has_index, without_margins
@@ -22,6 +21,7 @@ from exactropy.exact.value import Value, total
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|all|Σ|合计|总计|总和", re.IGNORECASE)
 # A corner that heads the rows and the columns alike: empty, `X\Y` or `p(x,y)`.
 _CORNER = re.compile(r"|.*\\.*|p\(.*", re.IGNORECASE)
+_CELLS_JUDGED = 200
 _TWO_INTEGERS = re.compile("[0-9]+,[0-9]+")
 
 
@@ -39,6 +39,8 @@ def table_in(sheet: Sheet) -> Table:
 
 def _numbers_last(rows: list[Row]) -> list[Row]:
     """Words to the right of the numbers are the labels if there are no others, and else remarks."""
+    if is_numeral(rows[-1].cells[-1]):
+        return rows
     body, width = rows[1:] or rows, len(rows[0].cells)
     numeric = [i for i in range(width) if any(is_numeral(row.cells[i]) for row in body)]
     if not numeric or numeric[-1] == width - 1:
@@ -88,7 +90,7 @@ def _has_numbers_as_headings(first: Row, second: Row, is_headed: bool) -> bool:
 
 def _label_count(header: list[str] | None, body: list[Row]) -> int:
     """Columns up to the last that is mostly words are labels, as is one under a corner."""
-    columns = list(zip(*(row.cells for row in body), strict=True))[:-1]
+    columns = [[row.cells[i] for row in body] for i in range(len(body[0].cells) - 1)]
     if wordy := [i for i, column in enumerate(columns) if not _is_mostly_numbers(column)]:
         return wordy[-1] + 1
     if not (header and columns):
@@ -99,9 +101,9 @@ def _label_count(header: list[str] | None, body: list[Row]) -> int:
 
 
 def _is_mostly_numbers(column: Sequence[str]) -> bool:
-    """It stops at the middle one."""
-    numerals = filter(is_numeral, column)
-    return next(islice(numerals, (len(column) - 1) // 2, None), None) is not None
+    """A long column is judged by cells spread evenly over it."""
+    cells = column[:: len(column) // _CELLS_JUDGED + 1]
+    return 2 * sum(map(is_numeral, cells)) >= len(cells)
 
 
 def _require_no_lost_row(sheet: Sheet, body: list[Row], label_count: int) -> None:
@@ -122,7 +124,7 @@ def _without_totals(table: Table) -> Table:
     """Drop a last row or column that is headed as a total, once it proves to be one."""
     *rows, last = table.rows
     if table.label_count and rows and _TOTAL.fullmatch(last.cells[0]):
-        _require_totals(list(zip(*table.numbers, strict=True)), f"line {last.line}")
+        _require_totals([column.values() for column in table.columns], f"line {last.line}")
         table = replace(table, rows=rows)
     if table.header and table.width > 2 and _TOTAL.fullmatch(table.header[-1]):
         _require_totals(table.numbers, "the last column")

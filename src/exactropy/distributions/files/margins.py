@@ -11,7 +11,7 @@ def without_margins(rows: list[Row]) -> list[Row]:
     """The rows less the titles above the table, and the notes that a gap or a # parts from it."""
     if not rows:
         raise InputError("it has no rows")
-    width = max(row.filled for row in rows)
+    width = len(rows[0].cells) - min([row.cells.count("") for row in rows])
     first = next((i for i, row in enumerate(rows) if not _is_title(row, width)), 0)
     if width == 1 and first and not rows[first].follows_gap:
         first -= 1  # the heading of a single column

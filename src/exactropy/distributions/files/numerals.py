@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -21,8 +22,9 @@ _NUMERAL = re.compile(
     r"(?P<rest>(?:\s*[eE][-+]?[0-9]+|\s*/\s*[0-9]+)?\s*%?)"
 )
 _INFINITY = re.compile(r"[-+−]?(?:inf(?:inity)?|oo|∞)", re.IGNORECASE)
-# Most cells: a short decimal whose point cannot be a thousands separator.
-_PLAIN_DECIMAL = re.compile(r"(?!-?[1-9][0-9]{0,2}\.[0-9]{3}$)(-?[0-9]{1,40})(?:\.([0-9]{1,40}))?")
+# Most columns, with a cell to a line; and a cell in one whose point may be a thousands separator.
+_DECIMALS = re.compile(r"(?:-?[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+\n)*+")
+_DOUBTFUL = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$", re.MULTILINE)
 # For each decimal mark: the whole part, in groups of three or not, and the fractional part.
 _PARTS = {
     mark: re.compile(rf"([1-9][0-9]{{0,2}}(?:[{other}'\s][0-9]{{3}})+|[0-9]*)(?:[{mark}]([0-9]*))?")
@@ -56,6 +58,18 @@ def not_a_number(cell: str, place: str) -> InputError:
     return InputError(f"{cell!r} {place} is not a number", hint=hint)
 
 
+class Column(NamedTuple):
+    """The numbers `numerators[i] / denominator`: integers, or else values over 1."""
+
+    numerators: Sequence[Any]
+    denominator: int = 1
+
+    def values(self) -> list[Value]:
+        if isinstance(self.numerators[0], Value):
+            return list(self.numerators)
+        return [Value(Rational(fmpq(n, self.denominator))) for n in self.numerators]
+
+
 class Numerals:
     """Reads the numbers of one file, whose cells together show which mark is the decimal one."""
 
@@ -69,10 +83,20 @@ class Numerals:
         shapes = set("\n".join(self._cells).translate(_SHAPE).split("\n"))
         return {mark for found in map(_readings, shapes) if len(found) == 1 for mark in found}
 
+    def decimals(self, cells: Sequence[str]) -> Column | None:
+        """A whole column at once, if it holds only decimals with points."""
+        text = "\n".join(cells) + "\n"
+        if not _DECIMALS.fullmatch(text) or text.count("\n") > len(cells):
+            return None
+        if _DOUBTFUL.search(text) and self._mark_of_doubtful(".") != ".":
+            return None
+        lengths = [len(cell) - 1 - cell.find(".") if "." in cell else 0 for cell in cells]
+        numerators, places = list(map(int, text.replace(".", "").split())), max(lengths)
+        if min(lengths) < places:
+            numerators = [n * 10 ** (places - k) for n, k in zip(numerators, lengths, strict=True)]
+        return Column(numerators, 10**places)
+
     def value(self, cell: str, place: str) -> Value:
-        if plain := _PLAIN_DECIMAL.fullmatch(cell):
-            whole, fraction = plain.groups("")
-            return Value(Rational(fmpq(int(whole + fraction), 10 ** len(fraction))))
         if _INFINITY.fullmatch(cell):
             return Value(float("-inf" if cell[0] in "-−" else "inf"))
         text = self._reading(cell, place)
@@ -82,19 +106,25 @@ class Numerals:
 
     def label(self, cell: str, place: str = "in it") -> Hashable:
         """An outcome: a number where the cell is plainly one, else its text. `007` is text."""
+        if cell[:1].isalpha():
+            return cell
         is_code = re.match("0[0-9]", cell) or cell.endswith("%")
         form = None if is_code else plain_fraction(self._reading(cell, place))
         return label_of(Value(form)) if form else cell
+
+    def _mark_of_doubtful(self, sign: str) -> str | None:
+        """The decimal mark of a cell such as 1.250 or 1,250, which has this `sign` in it."""
+        if len(self._marks) == 1:
+            return next(iter(self._marks))
+        return "." if sign == "." and not self._marks and self._delimiter != ";" else None
 
     def _reading(self, cell: str, place: str) -> str:
         """The cell with a decimal point and no separators; empty if it is no number."""
         readings = _readings(cell)
         if len(set(readings.values())) < 2:
             return next(iter(readings.values()), "")
-        if len(self._marks) == 1:
-            return readings[next(iter(self._marks))]
-        if not self._marks and self._delimiter != ";" and "," not in cell:
-            return readings["."]
+        if mark := self._mark_of_doubtful("," if "," in cell else "."):
+            return readings[mark]
         raise InputError(
             f"{cell!r} {place} may have a decimal mark or a thousands separator",
             hint="Save the numbers without thousands separators, and with decimal points.",

@@ -36,10 +36,13 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path} is not UTF-8 text", hint="Save it as UTF-8.") from None
 
 
-def numbers_in(path: Path, names: Sequence[str] = (), *, is_list: bool = False) -> Any:
+def numbers_in(
+    path: Path, names: Sequence[str] = (), *, is_list: bool = False, is_relative: bool = False
+) -> Any:
     """A list or table; a dict wherever the file names outcomes. `names` are what it will be called.
 
-    Where one list is wanted, its name must head a column.
+    Where one list is wanted, its name must head a column. A list that `is_relative` may come back
+    scaled, since integers are far quicker.
     """
     data = load(path)
     if not isinstance(data, Sheet):
@@ -48,10 +51,10 @@ def numbers_in(path: Path, names: Sequence[str] = (), *, is_list: bool = False) 
     if is_list and names and not columns_named(table.header or [], names):
         raise no_column(table.header or [], names)
     table = masses_in(table, names, is_list=is_list)
-    rows, labels = table.numbers, table.row_labels()
     if table.width == 1:
-        return _keyed(labels, [number for (number,) in rows])
-    columns = table.column_labels()
+        (column,) = table.columns
+        return _keyed(table.row_labels(), column.numerators if is_relative else column.values())
+    rows, labels, columns = table.numbers, table.row_labels(), table.column_labels()
     if len(rows) == 1 and len(names) < 2:
         return _keyed(columns, rows[0])
     if is_transposed(table, names):
@@ -59,7 +62,7 @@ def numbers_in(path: Path, names: Sequence[str] = (), *, is_list: bool = False) 
     return _keyed(labels, [_keyed(columns, row) for row in rows])
 
 
-def _keyed(labels: list[Hashable] | None, entries: list[Any]) -> Any:
+def _keyed(labels: list[Hashable] | None, entries: Sequence[Any]) -> Any:
     return entries if labels is None else dict(zip(labels, entries, strict=True))
 
 

@@ -53,10 +53,9 @@ def _header_and_body(rows: list[Row], names: Sequence[str]) -> tuple[list[str] |
     top = range(min(_TOP_ROWS, len(rows)))
     start = next((i for i in top if names and set(names) <= set(rows[i].cells)), None)
     if start is None:
-        headings = takewhile(partial(_is_heading, rows), top)
+        if not (headings := list(takewhile(partial(_is_heading, rows), top))):
+            return None, rows
         start = max((i for i in headings if rows[i].follows_gap), default=0)
-        if not _is_heading(rows, start):
-            return None, rows[start:]
         _require_one_heading(rows, start)
     if not rows[start + 1 :]:
         raise InputError("it has a header but no samples")
@@ -68,8 +67,8 @@ def _is_heading(rows: list[Row], index: int) -> bool:
     cells = rows[index].cells
     if any(map(is_numeral, cells)):
         return False
-    below = list(zip(*(row.cells for row in rows[index + 1 :]), strict=True))
-    pairs = list(zip(cells, below, strict=False))
+    body = rows[index + 1 :]
+    pairs = [(cell, {row.cells[i] for row in body}) for i, cell in enumerate(cells)]
     heads_numbers = any(not is_missing_mark(c) and all(map(is_numeral, rest)) for c, rest in pairs)
     return heads_numbers or not any(cell in rest for cell, rest in pairs)
 

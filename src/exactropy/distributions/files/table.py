@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from exactropy.distributions.files.cells import Row
-from exactropy.distributions.files.numerals import Numerals
+from exactropy.distributions.files.numerals import Column, Numerals
 from exactropy.errors import InputError
 from exactropy.exact.caching import cached_property
 from exactropy.exact.value import Value
@@ -31,24 +31,38 @@ class Table:
         return len(self.rows[0].cells) - self.label_count
 
     @cached_property
+    def columns(self) -> list[Column]:
+        """Of the numbers."""
+        return [self._column(self.label_count + i) for i in range(self.width)]
+
+    def _column(self, i: int) -> Column:
+        values = (self.numerals.value(row.cells[i], row.place) for row in self.rows)
+        return self.numerals.decimals([row.cells[i] for row in self.rows]) or Column(list(values))
+
+    @cached_property
     def numbers(self) -> list[list[Value]]:
-        value, start = self.numerals.value, self.label_count
-        placed = ((row.cells[start:], row.place) for row in self.rows)
-        return [[value(cell, place) for cell in cells] for cells, place in placed]
+        return list(map(list, zip(*(column.values() for column in self.columns), strict=True)))
 
     def row_labels(self) -> list[Hashable] | None:
         if not self.label_count:
             return None
-        labels: dict[Hashable, None] = {}
-        for row in self.rows:
-            parts = tuple(self._label(cell, row.place) for cell in row.cells[: self.label_count])
-            label = parts if self.label_count > 1 else parts[0]
+        columns = [
+            [self._label(row.cells[i], row.place) for row in self.rows]
+            for i in range(self.label_count)
+        ]
+        labels = columns[0] if self.label_count == 1 else list(zip(*columns, strict=True))
+        if len(set(labels)) < len(labels) or any("" in column for column in columns):
+            self._blame_row(list(zip(*columns, strict=True)))
+        return list(labels)
+
+    def _blame_row(self, labels: list[tuple[Hashable, ...]]) -> None:
+        seen = set()
+        for row, parts in zip(self.rows, labels, strict=True):
             if "" in parts:
                 raise InputError(f"line {row.line} has no label")
-            if label in labels:
+            if parts in seen:
                 raise InputError(f"line {row.line} repeats the label {', '.join(map(str, parts))}")
-            labels[label] = None
-        return list(labels)
+            seen.add(parts)
 
     def column_labels(self) -> list[Hashable] | None:
         if self.header is None:

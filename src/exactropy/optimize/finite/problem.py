@@ -7,8 +7,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flint import fmpq
-
 from exactropy import limits
 from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError
@@ -137,8 +135,6 @@ def _require_excluded(moment: Moment, infinities: list[Value]) -> None:
 def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:
     """The feature less its target, scaled to integers wherever that can be done."""
     values, denominator = feature
-    if fmpq in set(map(type, values)) and is_rational([values]):
-        values, denominator = _in_integers(feature)
     shift = scalar(target * denominator)
     if set(map(type, values)) == {int} and is_rational([[shift]]):
         times, offset = sign * int(shift.denominator), sign * int(shift.numerator)
@@ -150,7 +146,7 @@ def centre(feature: Feature, target: Value, sign: int = 1) -> Centred:
         if proportional := _rational_multiple(row):
             row, unit = proportional.row, unit * proportional.unit
     if is_rational([row]):
-        row, common = _in_integers(Feature(row))
+        row, common = _in_integers(row)
         unit *= common
     return Centred([sign * entry for entry in row], unit * sign)
 
@@ -175,12 +171,11 @@ def _rational_multiple(row: Row) -> Centred | None:
     return Centred(ratios, 1 / size if size else Value(1))
 
 
-def _in_integers(feature: Feature) -> Feature:
-    """A rational feature over one denominator; or as it is, if that would be very large."""
-    numbers = list(map(fmpq, feature.numerators))
+def _in_integers(row: Row) -> Feature:
+    """A rational row over one denominator; or as it is, if that would be very large."""
     common = 1
-    for denominator in {int(number.q) for number in numbers}:
+    for denominator in {int(entry.denominator) for entry in row}:
         common = math.lcm(common, denominator)
         if common > _LARGEST_COMMON_DENOMINATOR * denominator:
-            return feature
-    return Feature([int((n * common).p) for n in numbers], feature.denominator * common)
+            return Feature(row)
+    return Feature([int((entry * common).numerator) for entry in row], common)

@@ -34,7 +34,7 @@ def bars(laws: Mapping[str, Distribution], axis: str) -> Plot:
     BARS.enforce(len(outcomes) * len(laws))
     width = 0.8 / len(laws)
     with drawing() as (plot, axes):
-        groups = []
+        groups: list[Any] = []
         for k, law in enumerate(laws.values()):
             places = [i + (k + 0.5) * width - 0.4 for i in range(len(law))]
             groups.append(axes.bar(places, [float(mass) for mass in law], width * 0.94))
