@@ -100,15 +100,8 @@ def facts_of(
     """What `target = body` tells. `sentence` is its prose, and `recent` the variables in play."""
     shape, head = shape_of(target), head_of(target)
     if shape and shape.outcome:
-        # P(N = k) is a formula for all k, whose range is in the prose.
-        is_formula = any(
-            stem(v) in tuple("ijkmn") or (is_name(v) and v in body.walk()) for v in shape.outcome
-        )
-        return (
-            []
-            if is_formula
-            else [Masses(place, shape.variables, {shape.outcome: body}, shape.given)]
-        )
+        mass = Masses(place, shape.variables, {shape.outcome: body}, shape.given)
+        return [] if any(_runs(value, body) for value in shape.outcome) else [mass]
     if variable := _over_its_masses(target):
         law = named_law(body)
         return [law_of(place, variable, law)] if law else []
@@ -119,16 +112,19 @@ def facts_of(
     if rows := rows_of(body):
         named = Definition(place, target, body) if is_name(target) else None
         return list(filter(None, [named, masses_of_matrix(place, rows, shape, sentence, recent)]))
-    if isinstance(body, Items):
-        return _of_list(place, target, body)
-    if listed := entries(body):
-        return _of_list(place, target, Items(listed))
+    if (listed := entries(body)) or isinstance(body, Items):
+        return _of_list(place, target, body if isinstance(body, Items) else Items(listed or ()))
     is_event = is_capital(target) and stem(body) == stem(target).lower()
     has_events = isinstance(target, Apply) and not all(map(is_name, target.arguments))
     if is_event or has_events or (shape and len(shape.variables + shape.given) > 1):
         return []
     law = named_law(body) if is_mass_function(head) else None
     return [Definition(place, head, law) if law else Definition(place, target, body)]
+
+
+def _runs(value: Node, body: Node) -> bool:
+    """Whether it is like the k of `P(N = k)`, whose range is for the prose to give."""
+    return stem(value) in tuple("ijkmn") or (is_name(value) and value in body.walk())
 
 
 def _is_single_mass(target: Node, body: Node) -> bool:

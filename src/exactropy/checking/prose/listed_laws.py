@@ -115,7 +115,7 @@ def _by_chances(clause: Clause) -> Iterator[Told]:
     if len(masses) < 2 or len(set(labels)) != len(masses) or any(map(is_capital, labels)):
         return
     variables = variables_before(clause, matches[0].end("value"))
-    if len(variables) == 1 and len(wording.variables()) == 1 and all(map(is_label, labels)):
+    if len(variables) == 1 and len(wording.variables()) < 2 and all(map(is_label, labels)):
         cells = listed_cells(masses, labels)
         yield Told(Masses(wording.place, tuple(variables), cells), clause.start, clause.end)
 
