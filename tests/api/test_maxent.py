@@ -324,3 +324,8 @@ def test_named_targets_pick_their_columns(tmp_path):
 def test_a_sum_may_run_over_the_variables():
     chain = ex.maxent("x in {-1,1}^3", "E[sum(x_i*x_{i+1}, i=1..2)] = 1")
     assert chain.distribution[1, 1, 1] == Fraction(9, 32)
+
+
+def test_stationarity_is_typeset_as_one_chain():
+    latex = ex.maxent("x in 1..3", "E[x] = 1.75").derivation().latex()
+    assert r"= -\ln p_{1} - 1 + \lambda_{0} + \lambda_{1} = 0" in latex

@@ -29,8 +29,8 @@ from exactropy.optimize.finite.recognition import (
 )
 from exactropy.optimize.finite.solution import Maximum
 from exactropy.syntax.build import ONE, ZERO, call, divide, multiply, relate, subtract
-from exactropy.syntax.derivation import Block, Chain, Phrase, Step
-from exactropy.syntax.tree import Derivative, Dots, Items
+from exactropy.syntax.derivation import Block, Chain, Phrase
+from exactropy.syntax.tree import Derivative, Dots, Items, Relation
 
 _MOST_WRITTEN_OUT = 6
 
@@ -171,7 +171,7 @@ def derivation(maximum: Maximum, base: Base, digits: int) -> Iterator[Block]:
 
 def stationarity(formulas: Formulas, outcome: int | None) -> Chain:
     slope = Derivative(formulas.lagrangian_name, (formulas.mass(outcome),), partial=True)
-    return Chain(relate(slope, "=", formulas.slope(outcome)), (Step("=", ZERO),))
+    return Chain(Relation((slope, formulas.slope(outcome), ZERO), ("=", "=")))
 
 
 def _exponential_form(formulas: Formulas) -> Iterator[Block]:
