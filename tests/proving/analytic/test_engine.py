@@ -131,6 +131,11 @@ def test_a_range_that_only_a_logarithm_forces_is_named():
     assert verdict.certificate.to_dict()["provided"] == ["t > 0"]
 
 
+def test_a_strict_inequality_between_divergences_needs_them_finite():
+    assert str(ask("KL(p||q) + 1 > KL(p||q)").reason).endswith("< oo")
+    assert "provided" not in str(ask("H(p) + 1 > H(p)").reason)
+
+
 def test_only_the_assumptions_that_matter_are_listed():
     assert ask("x^3 >= 0 @ x >= 0 @ y > 1", thorough=True).used == (parse("x >= 0"),)
 

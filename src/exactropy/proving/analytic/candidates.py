@@ -19,6 +19,7 @@ from exactropy.proving.analytic.lemmas import (
     Lemma,
     OneTerm,
     Pinsker,
+    Tangent,
     Termwise,
 )
 from exactropy.proving.analytic.summands import (
@@ -43,7 +44,7 @@ from exactropy.proving.sums.cases import ARGUMENT
 from exactropy.proving.sums.setting import excess
 from exactropy.proving.sums.terms import Index, Mass, Total, free_indices
 from exactropy.syntax import build
-from exactropy.syntax.tree import Add, Node, Power
+from exactropy.syntax.tree import Add, Div, Node, Power
 
 _MOST_VARIABLES = 5
 _MOST_SUMS = 8
@@ -66,6 +67,7 @@ class Candidates:
             self._one_term,
             self._cauchy_schwarz,
             self._informations,
+            self._sizes,
         ):
             with suppress(ExactropyError):
                 yield from family()
@@ -221,6 +223,14 @@ class Candidates:
                         Information(law, (x,), (y,), given)
                         for given in itertools.combinations(rest, size)
                     )
+
+    def _sizes(self) -> Iterator[Lemma]:
+        """H(X) <= ln|X| for each variable, even one that the function does not mention."""
+        for law, variables in self.context.statement.laws.items():
+            for slot in self.context.slots(law, variables) if len(variables) > 1 else ():
+                if slot.index:
+                    mass = Mass(law, (slot,))
+                    yield Tangent((slot.index,), mass, Div(self.term(uniform([slot.index])), mass))
 
     def assumptions(self) -> Iterator[Lemma]:
         free = sorted(self.function.free, key=spelling)

@@ -34,6 +34,7 @@ from exactropy.proving.analytic.search import Search
 from exactropy.proving.sums.algebra.polynomial import Polynomial
 from exactropy.proving.sums.counterexample import Counterexample, listing
 from exactropy.proving.sums.display import Display
+from exactropy.proving.sums.reading.notation import is_expectation
 from exactropy.proving.sums.reading.statement import read_statement
 from exactropy.proving.sums.refutation import Refuter
 from exactropy.proving.sums.setting import Setting, excess
@@ -41,7 +42,7 @@ from exactropy.proving.sums.terms import Unreadable
 from exactropy.proving.verdict import Verdict
 from exactropy.syntax.build import TWO, negate
 from exactropy.syntax.derivation import Derivation, Phrase
-from exactropy.syntax.tree import Node, Relation
+from exactropy.syntax.tree import Big, Integral, Log, Node, Relation
 
 _EFFORT = {False: 150, True: 1500}
 
@@ -52,6 +53,7 @@ _DOUBTED = Phrase(
     "no proof was found, and no case can refute it: {0}", "未找到证明，也无法用反例否定：{0}"
 )
 _CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
+_UNREAD = Phrase("no method applies: {0}", "没有适用的方法：{0}")
 _PART = Phrase("Claim: {0}.", "命题：{0}。")
 _FOLLOWS = Phrase("So {0} follows, {1}.", "故 {0} 成立（{1}）。")
 _REDUCED = Phrase("{0}; {1}", "{0}；{1}")
@@ -64,7 +66,7 @@ Finder = Callable[[Search, Polynomial, bool], Combination | None]
 def decide(
     claim: Node, given: Sequence[Node] = (), base: Node = TWO, thorough: bool = True
 ) -> Verdict | None:
-    """The verdict on `claim`, or None if it cannot be read as one about sums and real numbers.
+    """The verdict on `claim`, or None if it is not about sums and real numbers.
 
     Unless `thorough`, the searches are short, assumptions that share no name with the claim are
     left out, and a claim whose notation had to be guessed at is never refuted.
@@ -78,8 +80,11 @@ def _decide(question: Question, thorough: bool) -> Verdict | None:
     if link is None:
         return _conjunction(question, logic.conjuncts(question), Conjunction, thorough)
     verdict = None
-    with suppress(Undecided, Undefined):
+    try:
         verdict = _numeric(question, link) or _comparison(question, link, thorough)
+    except (Undecided, Undefined) as fault:
+        if any(isinstance(n, Big | Integral | Log) or is_expectation(n) for n in link.walk()):
+            verdict = Verdict("unknown", _UNREAD(fault.cause))
     if verdict and verdict.status != "unknown":
         return verdict
     return _reduced(question, thorough) or _instance(question, thorough) or verdict

@@ -17,7 +17,7 @@ from exactropy.proving.sums.algebra.region import Region
 from exactropy.proving.sums.algebra.summation import pattern
 from exactropy.proving.sums.reading.statement import Assumption, Statement
 from exactropy.proving.sums.terms import Comparison, Entry, Index, Size, Total, Unreadable
-from exactropy.syntax.build import ZERO, subtract
+from exactropy.syntax.build import INFINITY, ZERO, call, subtract
 from exactropy.syntax.tree import Apply, Log, Name, Node, Power
 
 
@@ -66,6 +66,31 @@ class Setting:
                     self._solve(assumption)
         if self.solutions:
             self._learn_signs()
+        self._require_finite(statement.claim)
+
+    def _require_finite(self, claim: Comparison) -> None:
+        """Where both sides are infinite, no strict inequality holds."""
+        if claim.sign in ("<", ">", "!="):
+            with suppress(Unreadable):
+                if all(
+                    self._may_be_infinite(self.normal(side)) for side in (claim.left, claim.right)
+                ):
+                    self.provisos.append(Comparison(call("abs", claim.left), "<", INFINITY))
+
+    def _may_be_infinite(self, value: Polynomial) -> bool:
+        """Whether it has the logarithm of something that may be zero while its weight is not."""
+        for monomial in value.terms:
+            weights = [single(atom) for atom, exponent in monomial if exponent > 0]
+            for atom, _ in monomial:
+                if atom.kind == "sum" and self._may_be_infinite(atom.argument):
+                    return True
+                if (
+                    atom.kind == "ln"
+                    and atom.argument not in weights
+                    and not self.region.is_nonzero(atom.argument)
+                ):
+                    return True
+        return False
 
     @property
     def region(self) -> Region:

@@ -74,7 +74,7 @@ def _irreducibles(polynomial: Polynomial) -> Factors:
     atoms = polynomial.atoms
     rows = [[powers.get(atom, 0) for atom in atoms] for powers in map(dict, polynomial.terms)]
     lowest = [min(column) for column in zip(*rows, strict=True)]
-    steps = [_step(column) for column in zip(*rows, strict=True)]
+    steps = [_step(atom, [row[k] for row in rows]) for k, atom in enumerate(atoms)]
     degrees = [
         tuple(int((e - low) / step) for e, low, step in zip(row, lowest, steps, strict=True))
         for row in rows
@@ -97,11 +97,12 @@ def _irreducibles(polynomial: Polynomial) -> Factors:
     return Factors(coefficient, tuple(powers))
 
 
-def _step(exponents: Sequence[Exponent]) -> Fraction:
-    """The power of an atom that serves as a variable: x for 1 - x^2, but x^500 for 1 - x^500."""
+def _step(atom: Atom, exponents: Sequence[Exponent]) -> Fraction:
+    """The power of an atom that serves as a variable: x in 1 - x^2, but all of x^500 or e^(2x)."""
     unit = math.lcm(*(exponent.denominator for exponent in exponents))
     gaps = [int((exponent - min(exponents)) * unit) for exponent in exponents]
-    return Fraction(math.gcd(*gaps) if max(gaps) > _SPLIT_DEGREE else 1, unit)
+    is_whole = max(gaps) > (0 if atom.kind == "exp" else _SPLIT_DEGREE)
+    return Fraction(math.gcd(*gaps) if is_whole else 1, unit)
 
 
 def whole_power(base: Polynomial, exponent: int) -> Polynomial:

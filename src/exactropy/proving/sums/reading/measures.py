@@ -68,7 +68,7 @@ def measure(reader: Reader, node: Apply, scope: Scope) -> Node:
 
 
 def _may_be_random(name: Node) -> bool:
-    return notation.is_capital(name) and not notation.looks_like_law(name)
+    return any(map(str.isupper, stem(name))) and not notation.looks_like_law(name)
 
 
 def _is_distribution(reader: Reader, node: Node, scope: Scope) -> bool:

@@ -134,6 +134,11 @@ class Reader:
         for condition in found:
             if isinstance(condition.left, Index) and isinstance(condition.right, Index):
                 self.alphabets.join(condition.left.alphabet, condition.right.alphabet)
+            elif condition.sign in ("=", "!=") and Index in (
+                type(condition.left),
+                type(condition.right),
+            ):
+                self.doubts.append("it is not said which values lie in an alphabet")
         return found
 
     def _comparison(self, left: Node, sign: str, right: Node, scope: Scope) -> Comparison:

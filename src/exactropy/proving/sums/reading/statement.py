@@ -15,7 +15,7 @@ from exactropy.proving.sums.reading.definitions import Definition, definition_in
 from exactropy.proving.sums.reading.doubts import doubts, guesses, values_used
 from exactropy.proving.sums.reading.idioms import in_one_case, regularised
 from exactropy.proving.sums.reading.independence import independences_in, is_structure
-from exactropy.proving.sums.reading.notation import law_name, listed, spelled, stem
+from exactropy.proving.sums.reading.notation import is_capital, law_name, listed, spelled, stem
 from exactropy.proving.sums.reading.reader import Reader, Scope
 from exactropy.proving.sums.reading.vocabulary import Vocabulary
 from exactropy.proving.sums.terms import Comparison, Index, Size, Total, Unreadable, free_indices
@@ -155,6 +155,10 @@ class _Reading:
         vocabulary.shapes = dict.fromkeys(self._declared("convex"), 1) | dict.fromkeys(
             self._declared("concave"), -1
         )
+        structures = (node for part, _ in parts if is_structure(part) for node in part.walk())
+        vocabulary.variables |= {
+            n.text for n in structures if isinstance(n, Name) and is_capital(n)
+        }
         self.reader = Reader(vocabulary, base, averaged)
 
     def _declared(self, kind: str) -> list[str]:
@@ -223,6 +227,8 @@ class _Reading:
             case Apply(Name("uniform"), names):
                 reader.uniform.update(map(self._sole_variable, names))
             case Relation((Name(variable), law), ("~",)) if reader.vocabulary.is_law(law):
+                if law_name(law) in reader.vocabulary.followed.values():
+                    raise Unreadable("two variables follow one distribution")
                 reader.vocabulary.followed[variable[0].upper() + variable[1:]] = law_name(law)
             case Relation((left, right), ("=",)) if self._sets_size(left, right) or self._sets_size(
                 right, left

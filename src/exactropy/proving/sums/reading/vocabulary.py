@@ -258,13 +258,9 @@ class Vocabulary:
             for call in self.calls
         )
         scripts = filter(None, map(notation.alphabet_of, self.nodes))
-        return {
-            *map(spelled, ranges),
-            *scripts,
-            "Omega",
-            "chi",
-            *(() if averaged else self.variables),
-        }
+        capitals = {spelled(node) for node in self.nodes if is_capital(node)} - self.scalars
+        plain = () if averaged else self.variables | capitals
+        return {*map(spelled, ranges), *scripts, "Omega", "chi", *plain}
 
     def is_vector_name(self, node: Node, by_looks: bool = False) -> bool:
         """Whether `node` names a whole distribution, by its other uses or else `by_looks`."""
@@ -308,6 +304,8 @@ class Vocabulary:
         named += [variable for variable, followed in self.followed.items() if followed == law]
         if (arities or not named) and law == self.main_law:
             named += sorted(self.variables - set(self.followed))
+        if not named and law == self.main_law:
+            named += filter(None, map(notation.alphabet_of, self.nodes))
         variables = tuple(sorted(set(named)))
         if variables and arities <= {len(variables)}:
             return variables
