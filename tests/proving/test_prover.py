@@ -8,7 +8,8 @@ from itertools import product
 import pytest
 
 import exactropy as ex
-from exactropy.proving.linear.engine import decide
+from exactropy.proving.linear.engine import decide_statement
+from exactropy.proving.linear.reading.statement import read_statement
 from exactropy.syntax.build import TWO
 from exactropy.syntax.parser import parse
 
@@ -29,6 +30,7 @@ NEIGHBOURS = [
     ("H(K) >= H(M) given I(M;C) = 0 given H(M|C,K) = 0", "H(K) >= H(M) given H(M|C,K) = 0"),
     ("H(Z) <= H(X) given Y = f(X) given Z = g(Y)", "H(Z) = H(X) given Y = f(X) given Z = g(Y)"),
     ("H(X+Y) >= H(X) given X ⊥ Y", "H(X+Y) >= H(X)"),
+    ("H(2^X) = H(X/2)", "H(2*X) = H(X*Y)"),
     ("H(X+Y|Y) = H(X|Y)", "H(X*Y|Y) = H(X|Y)"),
     ("H(C|K) = H(M|K) given C = xor(M,K)", "I(M;C) = 0 given C = xor(M,K) given M ⊥ K"),
     ("0 <= I(X;Y) <= min(H(X), H(Y))", "0 <= min(H(X), H(Y)) <= I(X;Y)"),
@@ -70,7 +72,7 @@ def decided(statement):
 
 def quick_linear_status(statement):
     claim, *given = map(parse, statement.split(" given "))
-    return decide(claim, given, TWO, thorough=False).status
+    return decide_statement(read_statement(claim, given, TWO), thorough=False).status
 
 
 @pytest.mark.parametrize(("true", "false"), NEIGHBOURS)
@@ -94,6 +96,26 @@ def test_a_constant_is_in_the_unit_of_the_base():
     claim, given = "H(X) <= 1", "H(X) <= log(3)"
     assert ex.prove(claim, given, base=3).verdict == "proved"
     assert ex.prove(claim, given, base="e").verdict == "refuted"
+
+
+@pytest.mark.parametrize(("base", "bound"), [("e", "1.0987"), (10, "0.4772"), (9, "0.5001")])
+def test_the_log_of_a_number_is_known_in_every_base(base, bound):
+    given = "H(X) <= log(3)"
+    assert ex.prove(f"H(X) <= {bound}", given, base=base).verdict == "proved"
+    assert ex.prove(f"H(X) <= {bound} - 0.001", given, base=base).verdict != "proved"
+
+
+def test_a_log_that_is_a_fraction_is_not_taken_to_exceed_it():
+    assert ex.prove("H(X) > 1/2", "H(X) >= log(3)", base=9).verdict != "proved"
+
+
+def test_iid_variables_have_equal_entropies_but_give_no_counterexample():
+    assert ex.verify(ex.prove("H(X,Y,Z) = 3*H(X)", "X, Y, Z iid")).verdict == "proved"
+    assert ex.prove("H(X+Y) = H(X+Z)", "iid(X,Y,Z)").verdict == "unknown"
+
+
+def test_a_continuous_variable_beside_itself_has_no_density():
+    assert ex.prove("h(X,X) = h(X)").verdict == "unknown"
 
 
 def test_nothing_is_proved_in_a_base_that_makes_entropy_negative():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from exactropy.proving.linear.certificate import LinearCertificate
 from exactropy.proving.linear.forms import CONSTANT
 from exactropy.proving.linear.problem import DENIAL, Case
-from exactropy.proving.linear.reading.faults import NotLinear
-from exactropy.proving.linear.reading.statement import Statement, read_statement
+from exactropy.proving.linear.reading.statement import Statement
 from exactropy.proving.linear.refutation import Refutation
 from exactropy.proving.linear.search.copying import contradiction_by_copying
 from exactropy.proving.linear.search.program import Gap
@@ -22,7 +21,6 @@ from exactropy.proving.linear.witness import Witness
 from exactropy.proving.linear.writing.proofs import written_proof
 from exactropy.proving.verdict import Verdict
 from exactropy.syntax.derivation import Phrase
-from exactropy.syntax.tree import Node
 
 if TYPE_CHECKING:
     from exactropy.proving.linear.refuting.candidates import Candidates
@@ -53,14 +51,6 @@ _SMALL, _LARGE = 8, 10
 _GLANCE, _SCRUTINY = 100, 3000
 # So many cases may resist the quick searches, and so many of those get the thorough ones.
 _MOST_OPEN, _MOST_HARD = 16, 3
-
-
-def decide(claim: Node, given: Sequence[Node], base: Node, thorough: bool) -> Verdict | None:
-    """None if the claim is not linear."""
-    try:
-        return decide_statement(read_statement(claim, given, base), thorough)
-    except NotLinear:
-        return None
 
 
 def decide_statement(statement: Statement, thorough: bool) -> Verdict:

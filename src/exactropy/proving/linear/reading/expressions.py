@@ -136,7 +136,8 @@ class ExpressionReader:
                 raise NotLinear(node, "is not the differential entropy of a random variable")
             if not variables & ~self.vocabulary.discrete:
                 raise NotLinear(node, "takes for continuous a variable that H takes for discrete")
-            self._check_finite(node, [variables, given])
+            listed = (self.vocabulary.group([name]) for name in node.split("|")[0].arguments)
+            self._check_finite(node, [*listed, given])
 
     def _check_finite(self, node: Node, groups: Sequence[int]) -> None:
         continuous = [group & ~self.vocabulary.discrete for group in groups]

@@ -13,6 +13,7 @@ _WORDINGS = {
     "independent": "independent",
     "mutually independent": "independent",
     "pairwise independent": "pairwise_independent",
+    "iid": "iid",
 }
 
 

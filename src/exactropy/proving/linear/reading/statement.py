@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise, product
 from math import prod
+from typing import NoReturn
 
 from exactropy.errors import InputError
-from exactropy.proving.linear.forms import CONSTANT, Information, as_information, quotient
+from exactropy.exact.arithmetic import Arithmetic
+from exactropy.exact.base import Base
+from exactropy.exact.functions import floor, integer
+from exactropy.proving.linear.forms import (
+    CONSTANT,
+    Form,
+    Information,
+    as_information,
+    quotient,
+)
 from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
 from exactropy.proving.linear.reading.dependence import Dependence, read_dependence, read_function
 from exactropy.proving.linear.reading.doubts import loose_indices, misread_names
@@ -22,11 +32,11 @@ from exactropy.proving.linear.reading.expressions import (
 )
 from exactropy.proving.linear.reading.faults import NotLinear
 from exactropy.proving.linear.reading.idioms import standardised
-from exactropy.proving.linear.reading.names import separate_letters
+from exactropy.proving.linear.reading.names import called, separate_letters
 from exactropy.proving.linear.reading.unrolling import unroll
 from exactropy.proving.linear.reading.vocabulary import Definition, Vocabulary
 from exactropy.proving.linear.structures import Function, Network, Structure
-from exactropy.syntax.tree import Apply, Items, Log, Name, Node, Number, Relation
+from exactropy.syntax.tree import Apply, Items, Log, Name, Node, Relation
 
 # One of these holds, each being constraints that all hold.
 _Alternatives = list[tuple[Constraint, ...]]
@@ -122,6 +132,8 @@ class _Reader(ExpressionReader):
         self.compared: list[tuple[Expression, Node]] = []
 
     def assume(self, node: Node, origin: int) -> None:
+        if isinstance(node, Apply) and called(node) == "iid" and set(node.separators) == {","}:
+            self._assume_alike(node, origin)
         found = read_function(node, self.vocabulary) or read_dependence(node, self.vocabulary)
         if found is None and (parts := _conjuncts(node)):
             for part in parts:
@@ -136,6 +148,13 @@ class _Reader(ExpressionReader):
         if len(alternatives) == 1:
             alternatives = [tuple(c for c in alternatives[0] if not self._adopt(c))]
         self.conditions.append(alternatives)
+
+    def _assume_alike(self, node: Apply, origin: int) -> NoReturn:
+        """Entropies cannot say that two laws are the same, so that much stays unread."""
+        self.assume(replace(node, head=Name("independent")), origin)
+        first, *others = (self.vocabulary.group([name]) for name in node.arguments)
+        self.conditions.append([tuple(Constraint({first: 1}, "=", {o: 1}, origin) for o in others)])
+        raise NotLinear(node, "is used only for independence and equal entropies")
 
     def _adopt(self, constraint: Constraint) -> bool:
         """Take `I(X;Y|Z) = 0` for an independence and `H(Y|X) = 0` for a function."""
@@ -229,12 +248,10 @@ def _all_of(demands: Sequence[_Alternatives]) -> _Alternatives:
 
 
 def _log_bounds(vocabulary: Vocabulary, base: Node) -> Iterator[Constraint]:
-    """In bits, m/k < log(p) < (m+1)/k, where p^k has m+1 binary digits."""
-    for parameter in vocabulary.parameters:
-        match parameter, base:
-            case Log(Number(prime)), Number("2"):
-                log = {vocabulary.parameter(parameter): 1}
-                digits = (int(prime) ** _LOG_DENOMINATOR).bit_length()
-                low, high = (quotient(m, _LOG_DENOMINATOR) for m in (digits - 1, digits))
-                yield Constraint({**log}, ">", {CONSTANT: low}, NOTATION)
-                yield Constraint({CONSTANT: high}, ">", {**log}, NOTATION)
+    """Each log of a prime lies between two neighbouring decimals."""
+    for parameter in (node for node in vocabulary.parameters if isinstance(node, Log)):
+        value = Arithmetic(Base(Arithmetic().read(base))).read(parameter)
+        below = integer(floor(value * _LOG_DENOMINATOR))
+        low, high = ({CONSTANT: quotient(m, _LOG_DENOMINATOR)} for m in (below, below + 1))
+        log: Form = {vocabulary.parameter(parameter): 1}
+        yield from (Constraint(log, ">=", low, NOTATION), Constraint(high, ">", log, NOTATION))

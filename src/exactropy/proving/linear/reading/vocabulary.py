@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from exactropy.exact.rationals import from_decimal
 from exactropy.limits import Limit
 from exactropy.proving.linear.forms import union
 from exactropy.proving.linear.reading.faults import NotLinear
@@ -21,6 +22,7 @@ from exactropy.proving.linear.structures import Function
 from exactropy.syntax.tree import (
     Add,
     Apply,
+    Div,
     Items,
     Mul,
     Name,
@@ -38,6 +40,8 @@ VARIABLES = Limit("the number of random variables", 60)
 _RESERVED = frozenset({"p", "q", "pi", "e", "oo"})
 _COEFFICIENTS = frozenset("abc")
 _NOT_POINTWISE = MEASURES | {"E", "P", "Pr", "p", "q", "Var", "Cov", "D", "KL", "𝔼", "ℙ"}
+
+_Arithmetic = Add | Neg | Mul | Div | Power
 
 
 class Definition(NamedTuple):
@@ -110,9 +114,9 @@ class Vocabulary:
         if node in self._bits:
             return self._bits[node]
         is_capital = (stem(name)[:1].isupper() for name in names_in(node))
-        if not isinstance(node, Add | Neg | Mul | Power | Apply) or not any(is_capital):
+        if not isinstance(node, _Arithmetic | Apply) or not any(is_capital):
             raise NotLinear(node, "is not a random variable")
-        if isinstance(node, Power):
+        if isinstance(node, Power) and not isinstance(node.base, Number):
             raise NotLinear(node, "may be a power or a sequence")
         self._arguments(node)  # Decline a formula before it has a bit.
         self.implied += self.define(self._bit(node), node)
@@ -178,7 +182,7 @@ def _is_pointwise(formula: Node) -> bool:
         is_function = is_name(formula.head) and stem(formula.head) not in _NOT_POINTWISE
         is_plain = is_function and set(formula.separators) <= {","}
         return is_plain and all(map(_is_pointwise, formula.arguments))
-    is_arithmetic = isinstance(formula, Add | Neg | Mul | Power | Items)
+    is_arithmetic = isinstance(formula, _Arithmetic | Items)
     return is_arithmetic and all(map(_is_pointwise, formula.children()))
 
 
@@ -188,9 +192,11 @@ def _summands(formula: Node) -> Iterator[Node]:
         case Add(parts) | Items(parts, "()") | Apply(Name("xor"), parts):
             for part in parts:
                 yield from _summands(part)
-        case Neg(operand):
+        case Neg(operand) | Apply(Name("exp"), (operand,)):
             yield from _summands(operand)
-        case Mul((Number(text), operand)) if text.isdigit() and text.strip("0"):
+        case Mul((Number(text), operand)) | Div(operand, Number(text)) if from_decimal(text):
+            yield from _summands(operand)
+        case Power(Number(text), operand) if from_decimal(text) not in (0, 1):
             yield from _summands(operand)
         case _:
             yield formula
