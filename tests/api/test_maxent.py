@@ -289,7 +289,7 @@ def test_textbook_notation_means_what_the_plain_constraint_does(written, plain):
 
 
 def test_a_conditional_table_fixes_each_row():
-    found = ex.maxent("(x,y) in {0,1}^2", "p(y|x) = [[1,0],[1/2,1/2]]")
+    found = ex.maxent("(x,y) in {0,1}^2", "p(y|x) = W", let="W=[[1,0],[1/2,1/2]]")
     assert found.probabilities == [Fraction(1, 3), 0, Fraction(1, 3), Fraction(1, 3)]
 
 
@@ -329,3 +329,8 @@ def test_a_sum_may_run_over_the_variables():
 def test_stationarity_is_typeset_as_one_chain():
     latex = ex.maxent("x in 1..3", "E[x] = 1.75").derivation().latex()
     assert r"= -\ln p_{1} - 1 + \lambda_{0} + \lambda_{1} = 0" in latex
+
+
+def test_a_joint_prior_goes_by_the_names_of_its_variables():
+    prior = ex.Joint([[0.1, 0.2], [0.3, 0.4]], "x,y")
+    assert ex.maxent("y, x in 0..1", prior=prior).probabilities == [0.1, 0.3, 0.2, 0.4]

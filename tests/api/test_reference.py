@@ -92,3 +92,16 @@ def test_the_assertion_fails_with_the_worst_inputs():
     ex.assert_accurate(lambda p, q: math.fsum(abs(p - q)) / 2, "total_variation", ulps=2)
     with pytest.raises(AssertionError, match=r"near-equal[\s\S]*for p=\["):
         ex.assert_accurate(scipy.stats.entropy, "kl_divergence", ulps=1000, base="e")
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: ex.reference("entropy", 2.5),
+        lambda: ex.reference("entropy", 2).render("xml"),
+        lambda: ex.audit(abs, [1]),
+    ],
+)
+def test_a_misused_option_is_refused(misuse):
+    with pytest.raises(ex.InputError):
+        misuse()

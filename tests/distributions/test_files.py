@@ -122,6 +122,8 @@ def test_json_and_npy_are_read_exactly(saved, tmp_path):
         ("a.csv", "a,1\nb,__import__('os')\n", "not a number"),
         ("a.csv", "下雨,1".encode("gbk"), "not UTF-8"),
         ("a.csv", "", "no rows"),
+        ("a.csv", "dish,price,n\nrice,$1,3\nfish,$2,5\n", "1' on line 2 is not a number"),
+        ("a.csv", "a,-0.5\nb,2\n", "negative: -1/2"),
         ("a.csv", "p,q\n0.1,0.5\n0.9,0.5\n", "a table, not one list"),
         ("a.csv", "before,after\n30,12\n10,28\n", "a table, not one list"),
         ("a.csv", "a,b\n,12\n1,28\n2,5\n", "missing on line 2"),
@@ -183,3 +185,15 @@ def test_faulty_samples_are_not_fitted(saved, text, cause):
 def test_samples_are_not_bound_by_position_against_their_headings(saved):
     with pytest.raises(ex.InputError, match="no column X"):
         ex.evaluate("H(X|Y)", f"X,Y=samples(@{saved('Y,Z' + chr(10) + '0,1')})")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x,1,2,5\np,.5,.25,.25", "1,2,5\n.5,.25,.25", ",1,2,5\nq,1,0,0\np,.5,.25,.25"],
+)
+def test_a_distribution_may_lie_in_a_row_below_its_outcomes(saved, text):
+    assert ex.evaluate("p(5)", f"p=@{saved(text)}") == 0.25
+
+
+def test_samples_may_stand_on_one_line(saved):
+    assert ex.read_samples(saved("0,1,1,1"))[1] == 0.75

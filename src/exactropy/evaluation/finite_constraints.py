@@ -19,8 +19,8 @@ from exactropy.evaluation.moments import (
     has_mean,
     operator_name,
 )
-from exactropy.evaluation.supports import Entry, Support, entry_tree
-from exactropy.evaluation.things import Array
+from exactropy.evaluation.supports import Entry, Support, entry_tree, label
+from exactropy.evaluation.things import Array, Thing
 from exactropy.exact.functions import integer
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import ZERO, Value
@@ -46,7 +46,7 @@ from exactropy.syntax.tree import (
 
 TERMS = limits.Limit("the number of terms in a sum over variables", 1000)
 
-_P = Name("p")
+_P, _ROW = Name("p"), Name("the table")
 
 
 def plain_comparisons(statement: Node, support: Support, evaluator: Evaluator) -> Iterator[Node]:
@@ -193,27 +193,30 @@ class _Tables:
     def rows(self, variables: Sequence[Node], given: Sequence[Node] = ()) -> Iterator[Node]:
         events, conditions = self.events(variables), self.events(given)
         cells = reduce(Support.times, (Support({v: self.support.alphabet(v)}) for v in variables))
-        for condition, row in zip(conditions, self.laws(len(conditions), given), strict=True):
+        separators = (",",) * (len(variables) - 1) + ("|", *"," * len(given))[: len(given)]
+        for condition, row in zip(conditions, self.laws(given, len(conditions)), strict=True):
             with located(self.table.span):
-                law = law_on(cells, self.evaluator, row, "the table")
-            separators = (",",) * (len(variables) - 1) + ("|", *"," * len(given))[: len(given)]
+                law = law_on(cells, self.evaluator.binding({_ROW: row}), _ROW, "the table")
             # The last cell has what the others leave.
             for event, mass in zip(events[:-1], law, strict=False):
                 probability = Apply(Name("P"), event + condition, separators)
                 yield relate(probability, "=", plain(mass)).at(self.link.span)
 
-    def laws(self, count: int, given: Sequence[Node]) -> list[Node]:
-        if not given:
-            if isinstance(self.evaluator.thing(self.evaluator.resolved(self.table)), Value):
-                name = to_text(next(n for n in self.subject.walk() if n in self.support.columns))
-                hint = f"For one probability, name the event, as in P({name} = 1)."
-                raise InputError(f"{to_text(self.subject)} is a whole table", self.link.span, hint)
-            return [self.table]
-        rows = self.table.items if isinstance(self.table, Items) else ()
-        if len(rows) != count or not all(isinstance(row, Items) for row in rows):
-            hint = f"Write out its {count} rows in order, one for each value of the condition."
+    def laws(self, given: Sequence[Node], count: int) -> Sequence[Thing]:
+        """One for each of the `count` conditions."""
+        table = self.evaluator.thing(self.evaluator.resolved(self.table))
+        if isinstance(table, Value):
+            name = to_text(next(n for n in self.subject.walk() if n in self.support.columns))
+            hint = f"For one probability, name the event, as in P({name} = 1)."
             raise InputError(f"{to_text(self.subject)} is a whole table", self.link.span, hint)
-        return list(rows)
+        if not given:
+            return [table]
+        if isinstance(table, Array) and table.is_table and len(table) == count:
+            order = [label(x) for variable in given for x in self.support.alphabet(variable)]
+            if table.labels is None or list(table.labels) == order:
+                return table.entries
+        cause = f"the table needs {count} rows, one for each value of the condition, in order"
+        raise InputError(cause, self.table.span)
 
 
 def law_on(support: Support, evaluator: Evaluator, node: Node, name: str) -> Distribution:
@@ -224,6 +227,9 @@ def law_on(support: Support, evaluator: Evaluator, node: Node, name: str) -> Dis
     if is_list or (isinstance(thing, Distribution) and not thing.is_labelled):
         _require_shape(law, support, name)
         return Distribution.from_weights(law.weights, range(len(law)), law.denominator)
+    variables = list(map(to_text, support.variables))
+    if isinstance(law, Joint) and sorted(law.variables) == sorted(variables):
+        law = law.projection([law.variables.index(variable) for variable in variables])
     known = set(support.outcomes)
     if strangers := [outcome for outcome in law.outcomes if outcome not in known]:
         raise InputError(f"{name} names {strangers[0]!r}, which is not an outcome")

@@ -97,6 +97,8 @@ def audit(function: Callable[..., Any], cases: str | Reference, /, **options: An
     """
     if isinstance(cases, str):
         cases = reference(cases, **options)
+    elif not isinstance(cases, Reference):
+        raise InputError(f"expected a measure's name or a Reference, not {type(cases).__name__}")
     elif options:
         raise InputError("a Reference already has its options")
     kind = float_format(cases.float)
@@ -140,5 +142,5 @@ def assert_accurate(
     """For pytest: fail with the audit's report if any case is off by more than `ulps`."""
     __tracebackhide__ = True
     report = audit(function, cases, **options)
-    if report.worst.ulps > ulps:
+    if not report.worst.ulps <= ulps:
         raise AssertionError(f"the error exceeds {ulps} ULP\n{report}")

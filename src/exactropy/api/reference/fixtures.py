@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -115,6 +116,9 @@ class Reference:
         """The file in "json" or "csv"; or a table to read, in "text", "latex" or "markdown"."""
         if format in ("json", "csv"):
             return self.to_json() if format == "json" else self.to_csv()
+        if format not in ("text", "latex", "markdown"):
+            hint = "Use json, csv, text, latex or markdown."
+            raise InputError(f"{format!r} is not a format", hint=hint)
         header = tuple(map(Text, ("region", "inputs", "value")))
         rows = tuple(tuple(map(Text, (c.region, c.inputs_text, c.decimal))) for c in self.cases)
         text: str = getattr(Derivation((Table(header, rows),)), format)()
@@ -158,6 +162,9 @@ def reference(
     seed: int = 0,
 ) -> Reference:
     """`count` seeded cases, taken in turn from each of the regions that are hard for `measure`."""
+    if not (isinstance(count, Integral) and isinstance(seed, Integral)):
+        raise InputError("the number of cases and the seed must be integers")
+    count, seed = int(count), int(seed)
     CASES.enforce(count)
     if count < 1:
         raise InputError(f"the number of cases must be positive, not {count}")

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from exactropy.distributions.files.cells import Row
 from exactropy.distributions.files.margins import is_counting
 from exactropy.distributions.files.table import VARIABLE, Table, columns_named
 from exactropy.errors import InputError
@@ -20,6 +22,7 @@ _MASS_HEADING = re.compile(
 )
 # Beside labels in words, these may as well head an outcome, as in "y,n".
 _MASS_LETTERS = ("n", "q", "w")
+_OUTCOME_LETTERS = ("x", "y", "z", "k", "n", "value", "outcome")
 
 
 def masses_in(table: Table, names: Sequence[str], *, is_list: bool) -> Table:
@@ -29,6 +32,10 @@ def masses_in(table: Table, names: Sequence[str], *, is_list: bool) -> Table:
         return _long_form(table, named)
     if named and (column := _named_column(table, named[0], names[0])):
         return column
+    if len(names) < 2 and _is_law_in_two_rows(table):
+        return replace(table, header=table.rows[0].cells, rows=table.rows[1:])
+    if table.width > 1 and (row := row_named(table, names)):
+        return replace(table, rows=[row])
     if table.width == 1 or len(table.rows) == 1 or _is_stochastic(table.numbers):
         return table
     if _ends_in_masses(table):
@@ -60,6 +67,26 @@ def _named_column(table: Table, column: int, name: str) -> Table | None:
         return table.keeping(range(table.label_count), [column])
     has_labels = column > 0 and len(set(firsts)) == len(firsts) and not _starts_with_masses(table)
     return table.keeping([0] if has_labels else [], [column])
+
+
+def row_named(table: Table, names: Sequence[str]) -> Row | None:
+    """Where distributions lie side by side in rows, as `p` and `q`."""
+    is_one_list = len(names) == 1 and names[0].islower() and names[0] not in (table.header or [])
+    if not is_one_list or table.label_count != 1:
+        return None
+    return next((row for row in table.rows if row.cells[0] == names[0]), None)
+
+
+def _is_law_in_two_rows(table: Table) -> bool:
+    """Outcomes above their probabilities, as textbooks print them."""
+    if table.header or len(table.rows) != 2 or table.width < 3 - table.label_count:
+        return False
+    outcomes, masses = table.numbers
+    if table.label_count:
+        first, second = (row.cells[0].lower() for row in table.rows)
+        return first in _OUTCOME_LETTERS and bool(_MASS_HEADING.fullmatch(second))
+    is_spread = all(0 <= mass < 1 for mass in masses) and total(masses) == 1
+    return is_spread and not all(0 <= x <= 1 for x in outcomes)
 
 
 def _is_stochastic(rows: Sequence[Sequence[Value]]) -> bool:

@@ -21,6 +21,7 @@ from exactropy.exact.value import Value, total
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|all|Σ|合计|总计|总和", re.IGNORECASE)
 # A corner that heads the rows and the columns alike: empty, `X\Y` or `p(x,y)`.
 _CORNER = re.compile(r"|.*\\.*|p\(.*", re.IGNORECASE)
+_PRICE = re.compile("[$€£¥￥] ?[0-9.,]+|[0-9.,]+ ?[$€£元]")
 _CELLS_JUDGED = 200
 _TWO_INTEGERS = re.compile("[0-9]+,[0-9]+")
 
@@ -55,7 +56,8 @@ def _header_and_body(rows: list[Row]) -> tuple[list[str] | None, list[Row]]:
     """The body starts at the first row that ends in a number, unless that row heads the columns."""
     start = next((i for i, row in enumerate(rows) if is_numeral(row.cells[-1])), None)
     if start is None:
-        raise InputError("it has no numbers", hint="To count samples, write samples(@file).")
+        hint = "Part labels from numbers by commas or tabs. To count samples, write samples(@file)."
+        raise InputError("it has no numbers", hint=hint)
     # Rows before the last gap are titles. After it, only a header may lack its number.
     top = max((i for i in range(start) if rows[i].follows_gap), default=0)
     for i in range(top, start):
@@ -92,6 +94,8 @@ def _label_count(header: list[str] | None, body: list[Row]) -> int:
     """Columns up to the last that is mostly words are labels, as is one under a corner."""
     columns = [[row.cells[i] for row in body] for i in range(len(body[0].cells) - 1)]
     if wordy := [i for i, column in enumerate(columns) if not _is_mostly_numbers(column)]:
+        if wordy[-1] and all(map(_PRICE.fullmatch, columns[wordy[-1]])):
+            raise not_a_number(columns[wordy[-1]][0], body[0].place)
         return wordy[-1] + 1
     if not (header and columns):
         return 0

@@ -10,7 +10,7 @@ from typing import Any
 
 from exactropy import limits
 from exactropy.distributions.files.cells import Sheet, load
-from exactropy.distributions.files.columns import is_transposed, masses_in
+from exactropy.distributions.files.columns import is_transposed, masses_in, row_named
 from exactropy.distributions.files.layout import table_in
 from exactropy.distributions.files.numerals import Numerals
 from exactropy.distributions.files.samples import Samples, samples_of
@@ -33,7 +33,9 @@ def reading(path: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
     except UnicodeError:
-        raise InputError(f"{path} is not UTF-8 text", hint="Save it as UTF-8.") from None
+        raise InputError(
+            f"{path} is not UTF-8 text", hint="Save it as CSV or JSON in UTF-8."
+        ) from None
 
 
 def numbers_in(
@@ -41,19 +43,24 @@ def numbers_in(
 ) -> Any:
     """A list or table; a dict wherever the file names outcomes. `names` are what it will be called.
 
-    Where one list is wanted, its name must head a column. A list that `is_relative` may come back
-    scaled, since integers are far quicker.
+    Where one list is wanted, its name must head a column or a row. A list that `is_relative` may
+    come back scaled, since integers are far quicker.
     """
     data = load(path)
     if not isinstance(data, Sheet):
         return _exact(data, 0)
     table = table_in(data)
-    if is_list and names and not columns_named(table.header or [], names):
+    if (
+        is_list
+        and names
+        and not (columns_named(table.header or [], names) or row_named(table, names))
+    ):
         raise no_column(table.header or [], names)
     table = masses_in(table, names, is_list=is_list)
     if table.width == 1:
         (column,) = table.columns
-        return _keyed(table.row_labels(), column.numerators if is_relative else column.values())
+        is_scaled = is_relative and min(column.numerators) >= 0  # an error shows the true number
+        return _keyed(table.row_labels(), column.numerators if is_scaled else column.values())
     rows, labels, columns = table.numbers, table.row_labels(), table.column_labels()
     if len(rows) == 1 and len(names) < 2:
         return _keyed(columns, rows[0])
@@ -103,6 +110,8 @@ def samples_in(path: Path, names: Sequence[str] = ()) -> tuple[Samples, list[str
     rows = [tuple(map(_sample, row if isinstance(row, list) else [row])) for row in entries]
     if len(set(map(len, rows))) != 1:
         raise InputError("it has no samples, or its lists differ in length")
+    if keys is not None and not all(isinstance(entry, list) for entry in entries):
+        raise InputError("it holds no lists of samples", hint="For counts, write normalize(@file).")
     if keys is None:
         return rows, None
     header = list(map(str, keys))  # a dict of columns

@@ -20,6 +20,8 @@ _TOP_ROWS = 5
 
 def samples_of(sheet: Sheet, names: Sequence[str]) -> tuple[Samples, list[str] | None]:
     header, body = _header_and_body(without_margins(sheet.rows), names)
+    if header is None and len(body) == 1 and len(names) < 2:  # samples side by side on one line
+        body = [body[0].keeping([i]) for i in range(len(body[0].cells))]
     columns = _columns(header, body, names)
     numerals = Numerals({row.cells[i] for row in body for i in columns}, sheet.delimiter)
     samples = list(zip(*(_outcomes(body, i, numerals) for i in columns), strict=True))
