@@ -52,6 +52,11 @@ def signs(expression: Expr) -> Signs:
     if not expression.free_symbols:
         return _of_number(expression)
     found = _by_structure(expression)
+    if len(found) > 1 and expression.is_Add:
+        from exactropy.exact.simplification import log_ratio
+
+        ratio = log_ratio(expression)
+        found &= ANY if ratio is None else signs(ratio)
     if len(found) > 1 and (expression.is_Add or expression.is_Symbol) and is_small(expression):
         found &= _as_polynomial(expression)
         if len(found) > 1 and expression.is_Add:

@@ -103,6 +103,21 @@ def log_of(argument: Expr) -> Expr:
     return sympy.Add(*known, sympy.log(sympy.Mul(*rest)))
 
 
+def log_ratio(difference: Expr) -> Expr | None:
+    """For a - b with a and b positive, ln(a) - ln(b), if that is rid of their exponentials."""
+    terms = sympy.Add.make_args(difference)
+    if len(terms) == 2 and any(_is_exponential(f) for t in terms for f in sympy.Mul.make_args(t)):
+        for a, minus_b in (terms, terms[::-1]):
+            if is_positive(a) and is_positive(-minus_b):
+                ratio = log_of(a) - log_of(-minus_b)
+                return None if any(map(_is_exponential, ratio.atoms(sympy.Function))) else ratio
+    return None
+
+
+def _is_exponential(factor: Expr) -> bool:
+    return bool(isinstance(factor, sympy.exp | HeldPower) and factor.free_symbols)
+
+
 def _as_product(argument: Expr) -> Expr:
     if not argument.is_Add or not is_small(argument):
         return argument

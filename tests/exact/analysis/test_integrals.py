@@ -54,6 +54,7 @@ def assert_agrees(closed, problem, formula, variable, *ends):
         (x * sin(x) ** 2, 0, pi),
         ((1 + x) / (x**2 + x + 1), 0, 1),
         (1 / (x * (1 + x)), 1, 2),
+        (Abs(exp(-x) - 2 * exp(-2 * x)), 0, oo),
         (x**2, m, b),
     ],
 )

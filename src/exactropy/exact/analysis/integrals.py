@@ -9,6 +9,7 @@ import sympy
 from flint import arb
 from sympy import Expr, oo
 
+from exactropy import limits
 from exactropy.errors import Undecided, Undefined
 from exactropy.exact.analysis.integral_table import closed_integral
 from exactropy.exact.analysis.pieces import (
@@ -156,7 +157,16 @@ def _on_integers(part: Piece) -> Value:
     with suppress(NotInTable):
         return Value(simplified(closed_sum(part)))
     _require_numbers(part, "series")
+    if high != oo and _is_rough(formula, k):
+        limits.TERMS.enforce(int(high - low + 1))
     return _computed(Sums([formula], k, low, high), "series")
+
+
+def _is_rough(formula: Expr, k: Expr) -> bool:
+    """Whether the terms jump or oscillate, so that no stretch of them passes for an integral."""
+    jumps = formula.atoms(sympy.floor, sympy.ceiling, sympy.sin, sympy.cos)
+    signed = (power for power in formula.atoms(sympy.Pow) if power.base.is_negative)
+    return any(part.has(k) for part in (*jumps, *signed))
 
 
 def require_real(part: Piece) -> None:

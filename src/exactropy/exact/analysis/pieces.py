@@ -13,7 +13,7 @@ from exactropy.exact.analysis.boxes import LARGEST_PLAIN_POWER
 from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.parameters import bound_variable, interval_of
 from exactropy.exact.signs import is_positive, signs
-from exactropy.exact.simplification import decided, exponential, substituted
+from exactropy.exact.simplification import decided, exponential, log_ratio, substituted
 
 _LARGEST_DEGREE = 12
 
@@ -88,6 +88,8 @@ def real_roots(expression: Expr, x: Expr) -> Iterator[Expr]:
         base = factor.base if factor.is_Pow else factor
         if not base.has(x) or 0 not in signs(base):
             continue
+        if not base.is_rational_function(x) and (ratio := log_ratio(base)) is not None:
+            base = ratio
         inner = [f for f in base.atoms(sympy.log, sympy.exp) if f.has(x)]
         if len(inner) > 1 and is_small(base):
             yield from _roots_of_logs(base, inner, x)
