@@ -135,7 +135,9 @@ class Claim:
 
     def _refuted(self, trial: Trial) -> Finding:
         refutation = self._refutation(trial)
-        reservation = refutation.reservation() or self._lapsed(trial)
+        reservation = refutation.reservation() or (
+            None if refutation.is_plain_slip else self._lapsed(trial)
+        )
         if reservation is None and self._step.chain.aside:
             reservation = Reservation("unknown", "a label may depend on the formula around it")
         if reservation and reservation.verdict != "suspect":

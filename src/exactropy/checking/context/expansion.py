@@ -71,7 +71,7 @@ class Expansion:
             return node.map(lambda child: self(child, held | set(bound_by(node))))
         if (replaced := self._replaced(node, held)) is not None:
             return replaced
-        if is_name(node):
+        if is_name(node) or (isinstance(node, Apply) and node.head == Name("root")):
             return node
         if not isinstance(node, Apply):
             return node.map(lambda child: self(child, held))

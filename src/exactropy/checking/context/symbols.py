@@ -189,7 +189,7 @@ def _roles(node: Node, bound: frozenset[str]) -> Iterator[tuple[str, Role]]:
         inner = bound | {stem(index) for index in bound_by(node)}
         yield from _roles(node.body, inner)
         yield from _roles(node.above, inner) if node.above else ()
-    elif isinstance(node, Relation) and {"->", "⊥"} & set(node.signs):
+    elif isinstance(node, Relation) and {"->", "<->", "⊥"} & set(node.signs):
         yield from _argument_roles(node, bound, "I")
     else:
         inner = bound | {stem(index) for index in bound_by(node)}
@@ -239,7 +239,7 @@ def is_dependence(statement: Node) -> bool:
         return stem(statement.head) in DEPENDENCES
     if not isinstance(statement, Relation):
         return False
-    is_chain = set(statement.signs) == {"->"} and len(statement.signs) > 1
+    is_chain = set(statement.signs) <= {"->", "<->"} and len(statement.signs) > 1
     return (
         is_chain
         or "⊥" in statement.signs

@@ -67,6 +67,8 @@ class Refutation:
             return Reservation("unknown", "false for numbers, but the letters may be matrices")
         if self.outcome.is_general and any(map(_counts_its_terms, self._claim.walk())):
             return Reservation("unknown", "the text does not say how many terms a sum has")
+        if self.outcome.is_symbolic and is_elementary(self._claim) and not self._has_data:
+            return self._of_general_statement()
         if not self.outcome.is_general:
             return self._of_the_texts_numbers()
         if self.is_plain_slip:
@@ -84,7 +86,7 @@ class Refutation:
     @cached_property
     def is_plain_slip(self) -> bool:
         """No hypothesis makes a quantity its own negative, or is a reason to write ≥ for ≤."""
-        is_worked_out = self.is_rewriting and any(map(is_closed, self._sides))
+        is_worked_out = self.is_rewriting and not all(map(_objects, self._sides))
         if self._is_special and self.question.sign == "=" and not is_worked_out:
             return False
         if is_elementary(self._claim) or not self.repair:
@@ -99,7 +101,7 @@ class Refutation:
         if self._strangers and not self._is_mended:
             return _undefined(self._strangers)
         for fact in (fact for fact in self.outcome.used if fact in self.question.setting.data):
-            if doubt := next((d for d in self.doubts if _may_replace(d, fact)), None):
+            if doubt := next((d for d in self.doubts if _may_replace(d, fact, self._claim)), None):
                 return Reservation(
                     "suspect", f"false for {fact}, unless {doubt} brings other numbers"
                 )
@@ -236,7 +238,11 @@ class Refutation:
             return False
         if self.question.sign == "=" and any(map(is_closed, self._sides)):
             return True
-        kinds = Definition if self.question.sign == "=" else Definition | Hypothesis
+        left, right = map(_amounts, self._sides)
+        is_rule = self.question.sign != "=" or (
+            left == right and len(left) > 1 and not is_elementary(self._claim)
+        )
+        kinds = Definition | Hypothesis if is_rule else Definition
         is_explained = any(isinstance(fact, kinds) for fact in self.outcome.used)
         return not (self.is_universal or self.is_rewriting or is_explained)
 
@@ -269,7 +275,7 @@ def _has_matrices(claim: Node) -> bool:
     return is_transposed or any(stem(part) in _OF_MATRICES for part in parts)
 
 
-def _may_replace(doubt: Doubt, fact: Fact) -> bool:
+def _may_replace(doubt: Doubt, fact: Fact, claim: Node) -> bool:
     """Whether an unread condition may have moved the text on from the numbers of `fact`."""
     if doubt.serial < fact.serial or doubt.place == fact.place:
         return False
@@ -277,7 +283,7 @@ def _may_replace(doubt: Doubt, fact: Fact) -> bool:
         return bool(doubt.names & fact.subjects)
     if doubt.topic == "condition":
         return fact.is_inherited or not isinstance(fact, Definition)
-    return doubt.topic == "numbers" and fact.is_inherited
+    return doubt.topic == "numbers" and (fact.is_inherited or bool(doubt.names & letters(claim)))
 
 
 def _unless(blocking: Iterable[Doubt]) -> Reservation | None:

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Optimum
+from exactropy.checking.context.expansion import substituted
+from exactropy.checking.context.facts import (
+    Definition,
+    Fact,
+    Hypothesis,
+    Optimum,
+    Values,
+    head_of,
+    parameters_of,
+)
 from exactropy.checking.context.symbols import (
     calls_a_solver,
     is_average,
@@ -21,13 +30,15 @@ from exactropy.checking.judges.question import Outcome, Question
 from exactropy.checking.judges.ranges import customary_ranges
 from exactropy.errors import ExactropyError
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Big, Integral, Items, Node, Relation
+from exactropy.syntax.tree import Apply, Big, Integral, Items, Node, Relation, Subscript
 
 
 def decide(question: Question) -> Outcome:
     """A step that is no identity may still hold at the optimum that the text is solving for."""
     outcome = _as_written(question)
-    if outcome.status == "proved" or (outcome.is_decided and not outcome.is_general):
+    if outcome.status == "proved" or (
+        outcome.is_decided and not (outcome.is_general or outcome.is_symbolic)
+    ):
         return outcome
     for optimum in optima(question):
         found = _at(optimum, question)
@@ -52,11 +63,32 @@ def _at(optimum: Optimum, question: Question) -> Outcome:
     from exactropy.checking.judges.maximum import at_maximum
 
     outcome = at_maximum(question, optimum)
-    if outcome.is_decided or not optimum.lagrangian or question.sign not in ("=", "∝"):
+    is_formula = question.sign in ("=", "∝") and not is_decimal(question.right)
+    if outcome.is_decided or not (optimum.lagrangian and is_formula):
         return outcome
     from exactropy.checking.judges.stationary import at_optimum
 
-    return at_optimum(question, optimum)
+    outcomes = [at_optimum(case, optimum) for case in _by_outcome(question, optimum)]
+    return next((found for found in outcomes if found.status != "proved"), outcomes[0])
+
+
+def _by_outcome(question: Question, optimum: Optimum) -> list[Question]:
+    """A formula for `p_i` or `p(x)`, for each of the unknowns `p_1`, `p_2`, ... in turn."""
+    unknowns, indices = optimum.unknowns, parameters_of(question.left)
+    if len(unknowns) == 1 or len(indices) != 1 or stem(head_of(question.left)) != stem(unknowns[0]):
+        return [question]
+    points = [
+        list(unknown.children())[-1] for unknown in unknowns if isinstance(unknown, Subscript)
+    ]
+    if isinstance(question.left, Apply):
+        listed = (fact.members for fact in question.setting.facts[::-1] if isinstance(fact, Values))
+        points = list(
+            next((members for members in listed if len(members) == len(unknowns)), points)
+        )
+    cases = zip(unknowns, points, strict=False)
+    return [question.about(u, substituted(question.right, {indices[0]: x})) for u, x in cases] or [
+        question
+    ]
 
 
 def _as_written(question: Question) -> Outcome:

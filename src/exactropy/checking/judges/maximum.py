@@ -10,6 +10,7 @@ from exactropy.checking.context.facts import Fact, Optimum, Values, head_of
 from exactropy.checking.context.families import members_of
 from exactropy.checking.context.masses import entries
 from exactropy.checking.context.symbols import (
+    is_average,
     is_closed,
     is_elementary,
     letters,
@@ -51,8 +52,12 @@ _X, _POINT = Name("X"), Name("x")
 
 
 class _Constraint(NamedTuple):
-    statement: Relation
+    statement: Node
     source: Fact
+
+    @property
+    def sign(self) -> str:
+        return self.statement.signs[0] if isinstance(self.statement, Relation) else "="
 
 
 class _Support(NamedTuple):
@@ -70,7 +75,20 @@ def at_maximum(question: Question, optimum: Optimum) -> Outcome:
     guessed = [fact for fact in question.setting.data if fact.subjects <= optimum.subjects]
     setting = question.setting.without(guessed.__contains__)
     question = question.about(as_entries(question.left), question.right).under(setting)
-    constraints = _constraints(question, optimum)
+    stated = [
+        _Constraint(f.statement, f)
+        for f in setting.hypotheses
+        if not f.is_result and _restricts(f.statement)
+    ]
+    implied = [_Constraint(statement, optimum) for statement in optimum.constraints]
+    outcomes = (_under(constraints, question, optimum) for constraints in (stated, implied))
+    return next(filter(None, outcomes), unknown)
+
+
+def _under(
+    constraints: Sequence[_Constraint], question: Question, optimum: Optimum
+) -> Outcome | None:
+    """Nothing is refuted on outcomes that are one of several lists in the prose."""
     supports = _supports(question, constraints)
     is_certain = len({support.labels for support in supports}) == 1
     for labels, source in supports:
@@ -78,9 +96,9 @@ def at_maximum(question: Question, optimum: Optimum) -> Outcome:
             outcome = _Problem(question, optimum, labels).judge(constraints)
         except ExactropyError:
             continue
-        if outcome.status == "proved" or is_certain:
+        if outcome.status == "proved" or (is_certain and outcome.is_decided):
             return outcome.using(filter(None, [optimum, source]))
-    return unknown
+    return None
 
 
 def _maximises_entropy(optimum: Optimum) -> bool:
@@ -95,19 +113,13 @@ def _maximises_entropy(optimum: Optimum) -> bool:
     return not others and not any(map(is_elementary, objective))
 
 
-def _constraints(question: Question, optimum: Optimum) -> list[_Constraint]:
-    found: list[tuple[Node, Fact]] = [(statement, optimum) for statement in optimum.constraints]
-    found += ((fact.statement, fact) for fact in question.setting.hypotheses if not fact.is_result)
-    return [
-        _Constraint(statement, fact)
-        for statement, fact in sorted(found, key=lambda pair: pair[1].serial)
-        if isinstance(statement, Relation) and _restricts(statement)
-    ]
-
-
-def _restricts(statement: Relation) -> bool:
+def _restricts(statement: Node) -> bool:
     """Whether it is a linear condition on the masses, other than that they are not negative."""
-    if statement.signs not in (("=",), ("<=",), (">=",)) or "size" in letters(statement):
+    if (
+        not isinstance(statement, Relation)
+        or statement.signs not in (("=",), ("<=",), (">=",))
+        or "size" in letters(statement)
+    ):
         return False
     is_sign = (
         statement.signs != ("=",) and build.ZERO in statement.operands and is_elementary(statement)
@@ -160,7 +172,7 @@ class _Problem:
         if not used:
             raise Undecided("there is no constraint in numbers")
         rows = list(zip(*used.values(), strict=True))
-        signs = [constraint.statement.signs[0] for constraint in used]
+        signs = [constraint.sign for constraint in used]
         maximum = maximise(tabulated_problem(rows, [0] * len(used), signs, None, None))
         if not isinstance(maximum, Maximum):
             raise Undecided("no distribution meets the constraints")
@@ -177,7 +189,7 @@ class _Problem:
         """Each constraint as a feature of mean 0. Those of an earlier, general problem are left."""
         has_begun = False
         for constraint in constraints:
-            excess = self._model.written_out(build.subtract(*constraint.statement.operands))
+            excess = self._model.written_out(build.subtract(*constraint.statement.children()))
             try:
                 column = self._feature(self._indexed(excess))
             except ExactropyError:
@@ -202,13 +214,14 @@ class _Problem:
             raise Undecided("a constraint is not linear in the probabilities")
         return column
 
-    @property
-    def _counts_from_zero(self) -> bool:
-        return self._outcomes == list(range(len(self._outcomes)))
-
     def _indexed(self, node: Node) -> Node:
-        """Where outcomes count from 0, so do the subscripts of the masses."""
-        if isinstance(node, Subscript) and node.base == self._name and self._counts_from_zero:
+        """`node` with `E[x]` as `E[X]`. Subscripts count from 0 if the outcomes and the text do."""
+        if is_average(node):
+            return node.substitute({_POINT: _X})
+        from_zero = (
+            self._outcomes[0] == 0 and Subscript(self._name, build.ONE) != self._optimum.unknowns[0]
+        )
+        if isinstance(node, Subscript) and node.base == self._name and from_zero:
             return Apply(node.base, (node.index,))
         return node.map(self._indexed)
 

@@ -82,7 +82,8 @@ def _candidates(question: Question) -> Iterator[tuple[Change, Question]]:
         yield from ((change, question.about(side, right)) for side in _edited(left, edit))
     if sign in ("<", ">"):
         yield "relation", question.about(left, right, sign + "=")
-    if is_closed(right) and not is_decimal(right):
+    is_lopsided = stems(left, "distribution") and not stems(right, "distribution", "variable")
+    if (is_closed(right) or is_lopsided) and not is_decimal(right):
         yield from (("number", question.about(left, number)) for number in (ZERO, ONE))
     elif sign == "=" and not is_decimal(right):
         yield from (

@@ -137,6 +137,8 @@ class _System:
         facts = self._facts(solution)
         a, b = (tidy(substitute(side, solution.values), facts) for side in self._sides)
         left, right = formula(a), formula(b)
+        if stems(left, "distribution") & self._optimum.subjects:
+            return Outcome("unknown", "this is not in the unknowns of the Lagrangian")
         witness = f"at the optimum the sides are {to_text(left)} and {to_text(right)}"
         gaps = [tidy(a - b, facts), *([tidy(a / b, facts) - 1] if b.is_nonzero else [])]
         if any(gap.is_number and Value(gap).compare(0) for gap in gaps):

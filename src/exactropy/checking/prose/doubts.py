@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from exactropy.checking.context.facts import Standing, Topic
-from exactropy.checking.context.symbols import is_closed, stem, stems
+from exactropy.checking.context.facts import Standing, Topic, head_of
+from exactropy.checking.context.symbols import is_closed, is_mass_function, stem, stems
 from exactropy.checking.prose.stances import Clause, Stance
-from exactropy.checking.prose.wording import pattern, words
+from exactropy.checking.prose.wording import Mark, pattern, words
 
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "dependence": pattern(
@@ -125,12 +125,20 @@ def unread(clause: Clause, understood: Sequence[tuple[int, int]]) -> Iterator[Un
             trees = (tree for mark in clause.wording.between(start, end) for tree in mark.trees)
             quote = _without_cue(text[start:end]).replace("◆", "…").strip(" ,，")
             yield Unread("condition", quote, start, frozenset().union(*map(stems, trees)))
-    for mark in clause.wording.between(clause.start, clause.end):
-        is_bare = any(map(is_closed, mark.trees)) and not (
-            mark.formula and any(mark.formula.links())
+    marks = clause.wording.between(clause.start, clause.end)
+    numbers = [
+        m for m in marks if _is_bare_number(m) and not is_understood(m.position, m.position + 1)
+    ]
+    heads = (head_of(tree) for mark in marks for tree in mark.trees)
+    named = frozenset(stem(head) for head in heads if is_mass_function(head) and len(numbers) > 1)
+    for mark in numbers[:1]:
+        yield Unread(
+            "numbers", text[clause.start : clause.end].replace("◆", "…"), mark.position, named
         )
-        if is_bare and not is_understood(mark.position, mark.position + 1):
-            yield Unread("numbers", "numbers in the prose", mark.position)
+
+
+def _is_bare_number(mark: Mark) -> bool:
+    return any(map(is_closed, mark.trees)) and not (mark.formula and any(mark.formula.links()))
 
 
 def _without_cue(stretch: str) -> str:

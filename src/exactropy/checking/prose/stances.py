@@ -91,7 +91,7 @@ _DENIED = pattern(
         "|erroneously|fallacy|misconception|not true|untrue|not hold|n't hold|fails? in general"
         r"|fails?(?!\s*\w)|is wrong|are wrong|be wrong|wrong to|not the case|not always|not follow"
         "|not valid|invalid|might think|might expect|might guess|might hope|may think|would expect"
-        "|naive|naively|conjectured?|claims that|claimed that|a student|some students|many students"
+        "|naive|naively|conjectured?|claims that|claimed that|a student|students often|often write|often written|people often|beginners|some students|many students"
         "|disprove|true or false|contradiction|contradicts?|absurd|typo|misprint"
         "|错误(?!率|概率|的分布|的模型)|错的|不对的|不正确|不成立|误以为|误认为|误写|误区|误解|矛盾|是否成立"
         "|是否有|有人认为|想当然"
@@ -102,7 +102,7 @@ _DENIES_THE_LAST = pattern(
     r"""^\W*(?: no\W*$ | no[,.!] | wrong | false | not\s+(?:so|quite|in\s+general)
     | (?:but\s+|however,?\s+|unfortunately,?\s+|alas,?\s+)?(?:this|that|it)(?:\s+\w+){0,2}?
       (?:\s+(?:is|was)\s+(?:\w+\s+)?(?:false|wrong|incorrect|not\s+(?:true|correct|right|so))
-        |\s+(?:fails|does\s+not\s+hold|is\s+not\W*$|is\s+a\s+mistake))
+        |\s+(?:needs|requires|only\s+holds|holds\s+only|is\s+only|fails|does\s+not\s+hold|is\s+not\W*$|is\s+a\s+mistake))
     | (?:但是?|然而)?\W*(?:这|此|该|上式|上述).{0,8}?(?:错|不对|不成立|不正确) | 错 | 不对 )"""
 )
 _EQUIVALENCE = pattern(
