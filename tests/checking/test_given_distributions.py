@@ -89,6 +89,7 @@ def test_headers_that_span_a_table_name_its_variables():
         ("Let $X$ be the roll of a fair eight-sided die.", "E[X] = 9/2"),
         ("设 $X$ 等概率地取 0 和 3。", "E[X] = 3/2"),
         (r"Let $(X,Y)$ be uniform on $\{(0,0),(0,1),(1,1)\}$.", "E[Y] = 2/3"),
+        ("The true distribution $p$: A: 0.5, B: 0.5.", r"H(p) = 1 \text{ bit}"),
         ("The set $S$ has 9 positive and 5 negative examples.", r"H(S) = 0.940 \text{ bits}"),
     ],
 )

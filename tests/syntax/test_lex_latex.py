@@ -51,6 +51,7 @@ from exactropy.syntax.parser import parse
         ("a - b", ["a {-b}", "a − b"]),
         ("P(X = 1)", [r"\Pr\{X=1\}", r"{\rm Prob}(X=1)", r"\mathbb P[X=1]"]),
         ("piecewise((1, probability(1 - p)))", [r"\begin{cases} 1 & \text{w.p. } 1-p \end{cases}"]),
+        ("abs({1, 2})", [r"\abs{\set{1,2}}"]),
         ("x_i", ["x^{(i)}", "x_{i}"]),
         ("[[1, 2], [3, 4]]", [r"\left[\begin{array}{cc} 1&2 \\ 3&4 \end{array}\right]"]),
         (

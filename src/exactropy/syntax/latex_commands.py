@@ -79,6 +79,7 @@ NAMES = {
 TWO_ARGUMENTS = _spelled(
     {"frac": "frac dfrac tfrac cfrac nicefrac sfrac", "binom": "binom dbinom tbinom"}
 )
+FENCES = {"abs": ("|", "|"), "set": ("{", "}"), "floor": ("⌊", "⌋"), "ceil": ("⌈", "⌉")}
 ACCENT_MARKS = {**ACCENTS, "widehat": "\u0302", "overline": "\u0304", "widetilde": "\u0303"}
 LETTER_FONTS = _spelled(
     {"SCRIPT": "mathcal mathscr cal scr", "DOUBLE-STRUCK": "mathbb mathbbm mathds Bbb"}

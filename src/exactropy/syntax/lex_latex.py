@@ -256,6 +256,10 @@ class _Lexer:
                 self.environment(name, start)
             case "underset" | "overset" | "stackrel":
                 self.stacked("_" if name == "underset" else "^", start)
+            case _ if name in commands.FENCES:
+                self.emit("symbol", commands.FENCES[name][0], start)
+                self.tokens += self.inside(start)
+                self.emit("symbol", commands.FENCES[name][1], self.position - 1)
             case "substack":
                 rows = self.inside(start)
                 self.tokens += [t._replace(text=",") if t.text == "\\\\" else t for t in rows]

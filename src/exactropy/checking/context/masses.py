@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exactropy.checking.context.facts import position
+from exactropy.checking.context.amounts import fraction_of, total_of
+from exactropy.checking.context.facts import Masses, position
 from exactropy.checking.context.symbols import (
     is_capital,
     is_closed,
@@ -146,6 +148,22 @@ def matrix_cells(rows: Sequence[Sequence[Node]]) -> Cells:
         for i, row in enumerate(rows)
         for j, entry in enumerate(row)
     }
+
+
+def is_marginal_of(part: Masses, joint: Masses) -> bool:
+    """Whether `part` only says again what `joint` implies for one of its variables."""
+    if (
+        part.given
+        or joint.given
+        or part.variables[1:]
+        or not {*part.variables} < {*joint.variables}
+    ):
+        return False
+    place, lines = joint.variables.index(part.variables[0]), defaultdict(list)
+    for key, cell in joint.cells.items():
+        lines[key[place]].append(cell)
+    implied = Counter(map(total_of, lines.values()))
+    return None not in implied and Counter(map(fraction_of, part.cells.values())) <= implied
 
 
 def transposed(cells: Cells) -> Cells:

@@ -9,6 +9,7 @@ from itertools import product
 
 from exactropy.checking.context.facts import Fact, Masses, position
 from exactropy.checking.context.families import members_of
+from exactropy.checking.context.masses import is_marginal_of
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import is_closed, stem, stems
 from exactropy.distributions.finite import Distribution
@@ -56,8 +57,9 @@ def joints(
 def _factors(setting: Setting) -> list[Factor]:
     """The latest law of each variable."""
     factors: dict[tuple[object, object], Factor] = {}
-    for fact in setting.laws:
-        if isinstance(fact, Masses):
+    laws = [fact for fact in setting.laws if isinstance(fact, Masses)]
+    for fact in laws:
+        if not any(is_marginal_of(fact, joint) for joint in laws):
             key = fact.variables, fact.given
             rivals = [k for k, f in factors.items() if set(f.variables) & set(fact.variables)]
             for rival in rivals:

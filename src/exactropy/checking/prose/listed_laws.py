@@ -21,7 +21,7 @@ from exactropy.checking.context.masses import (
     listed_cells,
     rows_of,
 )
-from exactropy.checking.context.symbols import is_capital, is_closed, stem
+from exactropy.checking.context.symbols import is_capital, is_closed, is_mass_function, stem
 from exactropy.checking.prose.parameters import NEAR, variables_before
 from exactropy.checking.prose.stances import Clause
 from exactropy.checking.prose.wording import Told, Wording, pattern, words
@@ -52,14 +52,33 @@ _CLASSES = pattern(
     | 正(?:例|样本|类)[有为]?_(?P<third>◆)[^◆。]{{0,6}}[负反](?:例|样本|类)[有为]?_(?P<fourth>◆)"""
 )
 _MATRIX = pattern(words("joint|transition|channel matrix|联合|转移|信道矩阵"))
+_LABELLED = pattern(r"(?P<name>◆)_[:：](?P<masses>(?:_(?:\w+|◆)_[:：]_◆_[,，、]?){2,})")
 _PAIR = pattern(rf"(?P<pair>◆){NEAR}(?:uniform\w*|equally\s+likely){NEAR}(?P<values>◆)")
 
 
 def listed_laws(clause: Clause) -> Iterator[Told]:
-    for reader in (_by_list, _by_chances, _by_equations, _by_counts, _by_pairs, _by_matrix):
+    for reader in (
+        _by_labels,
+        _by_list,
+        _by_chances,
+        _by_equations,
+        _by_counts,
+        _by_pairs,
+        _by_matrix,
+    ):
         if told := list(reader(clause)):
             yield from told
             return
+
+
+def _by_labels(clause: Clause) -> Iterator[Told]:
+    """ "The distribution p: A: 0.4, B: 0.6." """
+    wording = clause.wording
+    for match in clause.find(_LABELLED):
+        masses = tuple(filter(is_closed, wording.trees(match, "masses")))
+        for name in filter(is_mass_function, wording.names(match, "name")):
+            if total_of(masses) == 1:
+                yield Told(Definition(wording.place, name, Items(masses)), *match.span())
 
 
 def _by_list(clause: Clause) -> Iterator[Told]:

@@ -90,6 +90,11 @@ def test_sections_theorems_and_items_mark_the_scopes():
     ]
 
 
+def test_the_title_of_a_slide_is_a_heading():
+    text = r"\begin{frame}[fragile]{Coins} a \end{frame}\begin{frame}\frametitle{Dice}\end{frame}"
+    assert [heading.title for heading in blocks(text, Heading)] == ["Coins", "Dice"]
+
+
 @pytest.mark.parametrize(
     "table",
     [

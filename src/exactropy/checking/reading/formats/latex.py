@@ -54,6 +54,7 @@ _LEVELS = ["part", "chapter", "section", "subsection", "subsubsection", "paragra
 _STRUCTURE = re.compile(
     rf"""(?P<blank>\n[ \t]*\n|\\par(?![A-Za-z]))
     | \\(?P<heading>{"|".join(_LEVELS)})\*?{_OPTION}\s*(?P<title>{GROUP})
+    | \\(?:begin\{{frame\}}{_OPTION}|frametitle)(?:[ ]*(?P<frame>{GROUP}))?
     | \\begin\{{(?P<table>tabular[x*]?|longtable)\}}{_OPTION}(?:\s*\{{[^{{}}]*width\}})?\s*{GROUP}
       (?P<cells>(?:(?!\\begin\{{(?P=table)\}}).)*?)\\end\{{(?P=table)\}}
     | \\begin\{{(?P<begin>[^{{}}]*)\}}(?:<[^<>]*>)?(?:[ \t]*\[(?P<name>[^\[\]]*)\])?(?:{GROUP})*
@@ -202,6 +203,9 @@ class LatexReader:
         if match["heading"]:
             title = self._masks.title(_prose(match["title"]))
             yield Heading(place, _LEVELS.index(match["heading"]) + 1, title, kind_of(title))
+        elif match["frame"]:
+            title = self._masks.title(_prose(match["frame"]))
+            yield Heading(place, len(_LEVELS), title, kind_of(title))
         elif match["table"]:
             rows = split_rows(match["cells"])
             yield Grid(place, [[self._masks.reveal(_prose(cell)) for cell in row] for row in rows])
