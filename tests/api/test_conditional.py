@@ -86,3 +86,11 @@ def test_a_feature_of_the_context_alone_is_redundant():
 def test_bad_samples_are_refused_with_the_cause(samples, options, cause):
     with pytest.raises(ex.InputError, match=cause):
         ex.conditional_maxent(samples, **options)
+
+
+def test_a_weight_that_symmetry_makes_zero_is_exactly_zero():
+    xs = [-3, -3, -1, -1, -1, 0, 0, 0, 50, 50, 50, 50, 50]
+    ys = [0, 1, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1]
+    mirrored = {"x": [*xs, *(-x for x in xs)], "y": ys * 2}
+    slope, curvature = ex.conditional_maxent(mirrored, ["y", "x*y", "x^2*y"]).multipliers[1:]
+    assert (slope.digits(5), curvature < 0) == ("0", True)

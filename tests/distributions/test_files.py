@@ -80,6 +80,7 @@ def test_a_name_picks_its_column(saved):
     path = saved("outcome,p,q\na,1/2,1/4\nb,1/2,3/4\n")
     assert ex.read_distribution(path, "q")["b"] == 0.75
     assert ex.evaluate("KL(p||q)", f"p=@{path}", f"q=@{path}").exact == "1 - (1/2)log2(3)"
+    assert ex.read_distribution(saved("letter,p,q\no,1/2,1/4\np,1/2,3/4\n"), "p")["p"] == 0.5
     with pytest.raises(ex.InputError, match="no column r"):
         ex.read_distribution(saved("outcome,p\na,1\n"), "r")
 

@@ -137,7 +137,9 @@ class _Spelling:
         factors = top.factors if isinstance(top, Mul) else [top]
         masses = [f for f in factors if f in (call("p", index), call("P", index))]
         feature = divide(multiply(f for f in factors if f not in masses), bottom)
-        is_shadowed = index != variable and variable in feature.walk()
+        is_shadowed = variable in bounds.walk() or (
+            index != variable and variable in feature.walk()
+        )
         if others or len(masses) != 1 or has_mean(feature) or is_shadowed:
             return None
         feature, outcomes = feature.substitute({index: variable}), self.support.outcomes
@@ -166,10 +168,7 @@ class _Tables:
         subject = self.subject
         if self.sign == "~":
             subject = call("p", *(subject.items if isinstance(subject, Items) else [subject]))
-        is_table = isinstance(subject, Apply) and set(subject.arguments) <= {*self.support.columns}
-        if not (
-            isinstance(subject, Apply) and is_table and operator_name(subject) in PROBABILITIES
-        ):
+        if not (isinstance(subject, Apply) and self.is_table(subject)):
             yield self.link
             return
         variables, *conditions = (part.arguments for part in subject.split("|"))
@@ -180,6 +179,9 @@ class _Tables:
         elif (self.sign, self.table) not in ((">=", build.ZERO), ("<=", build.ONE)):
             for event in self.events(variables):
                 yield relate(call("P", *event), self.sign, self.table).at(self.link.span)
+
+    def is_table(self, node: Apply) -> bool:
+        return operator_name(node) in PROBABILITIES and {*node.arguments} <= {*self.support.columns}
 
     def events(self, variables: Sequence[Node]) -> list[tuple[Node, ...]]:
         alphabets = list(map(self.support.alphabet, variables))

@@ -60,7 +60,7 @@ def _long_form(table: Table, variables: list[int]) -> Table:
 def _named_column(table: Table, column: int, name: str) -> Table | None:
     """None where the heading is an outcome that is only spelt like the name of a matrix."""
     header, firsts = table.header or [], [row.cells[0] for row in table.rows]
-    is_state = header[column] in firsts
+    is_state = sorted(header[1:]) == sorted(firsts)
     if column < table.label_count or is_state or (name != name.lower() and name not in header):
         return None
     if table.label_count:
