@@ -71,6 +71,7 @@ _MARKUP = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _FOOTNOTE = re.compile(rf"\\footnote\s*{GROUP}", re.DOTALL)
+_PART_OF_TEX = {"amssym", "epsf", "glyphtounicode", "psfig", "xy", "xypic"}
 _LISTS = {"itemize", "enumerate", "description", "questions", "parts", "compactitem", "compactenum"}
 
 
@@ -118,7 +119,7 @@ class LatexReader:
             names = [name for name in names if self._exists(name)]
         else:
             names = [written if self._exists(written) else written.removesuffix(".tex") + ".tex"]
-        for name in names:
+        for name in (name for name in names if name.removesuffix(".tex") not in _PART_OF_TEX):
             try:
                 path = self._admitted(name)
                 text = self._load(path)
