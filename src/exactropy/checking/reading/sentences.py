@@ -34,23 +34,10 @@ from exactropy.checking.reading.tables import array_table, read_table
 from exactropy.checking.reading.words import at_labels, kind_of, run_in_label
 from exactropy.syntax.tree import Name, Subscript
 
-_ABBREVIATIONS = [
-    "i.e",
-    "e.g",
-    "i.i.d",
-    "w.r.t",
-    "s.t",
-    "r.v",
-    "cf",
-    "vs",
-    "Eq",
-    "eq",
-    "Fig",
-    "resp",
-]
+_ABBREVIATIONS = "i.e|e.g|i.i.d|w.r.t|s.t|r.v|cf|vs|Eq|eq|Fig|resp"
 _STOP = re.compile(
     "(?:[。！？]|[!?](?!\\S)|"
-    + "".join(f"(?<!\\b{re.escape(word)})" for word in _ABBREVIATIONS)
+    + "".join(f"(?<!\\b{re.escape(word)})" for word in _ABBREVIATIONS.split("|"))
     + r"\.(?=[)\"”]*(?:\s+(?![a-z\s])|$)))[)）\"”]*\s*"
 )
 _ENDS_IN_STOP = re.compile(r"(?<!\.)(?<!\\right)[.。](?:\s|[}&]|\\\\|\\\w+\*?(?:\{[^{}]*\})?)*$")
