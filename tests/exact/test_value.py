@@ -52,6 +52,7 @@ def test_closed_forms_are_collected(formula, exact):
         "sqrt(2) + sqrt(3) - sqrt(5 + 2*sqrt(6))",
         "ln(1 + sqrt(2)) + ln(sqrt(2) - 1)",
         "log2(3) - 2*log(3, 4)",
+        "ln(e^(1/2)/(1 + e^(1/2) + e^3)) + 5/2 + ln(1 + e^-3 + e^(-5/2))",
         "root(t^3 - t - 1, 0)^3 - root(t^3 - t - 1, 0) - 1",
     ],
 )
