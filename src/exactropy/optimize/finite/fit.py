@@ -163,11 +163,9 @@ class Fit:
         with precision(2 * FIRST_PRECISION):
             masses = enumerate(self.balls.probabilities(2 * FIRST_PRECISION))
             logs = [(mass / ball(self.family.weight(i))).log() for i, mass in masses]
-            steps = [(log * _SAME_DENSITY + 0.3).mid().floor().unique_fmpz() for log in logs]
-        groups = enumerate(self.family.groups)
-        classes = [(g, step) for g, (start, stop, _) in groups for step in steps[start:stop]]
+            levels = [(log * _SAME_DENSITY + 0.3).mid().floor().unique_fmpz() for log in logs]
         try:
-            return vanishing_multipliers(self.family, classes)
+            return vanishing_multipliers(self.family, levels)
         except Undecided:
             return set()
 

@@ -11,14 +11,15 @@ from exactropy.optimize.finite.dependence import dependencies
 from exactropy.optimize.finite.family import Family, Row
 
 
-def vanishing_multipliers(family: Family, classes: Sequence[Hashable]) -> set[int]:
-    """Some rows whose multipliers are 0, given a guess at which outcomes have equal densities.
+def vanishing_multipliers(family: Family, levels: Sequence[int]) -> set[int]:
+    """Some rows whose multipliers are 0, given a guess that outcomes of one level are as dense.
 
     Let V be the combinations of rows that are constant on each class. The member that meets only
     those constraints has a density constant on each class, so it gives a row the same mean as the
     row's average over classes. If the averages span no more than V, then it meets every constraint
     and is the solution; and a row that takes no part in V has the multiplier 0.
     """
+    classes = _classes(family, levels)
     averages = [class_averages(family, classes, row) for row in family.rows]
     residues = [
         [tidy(entry - mean) for entry, mean in zip(row, average, strict=True)]
@@ -28,6 +29,17 @@ def vanishing_multipliers(family: Family, classes: Sequence[Hashable]) -> set[in
     if len(constant) != len(averages) - len(dependencies(averages)):
         return set()
     return set(range(len(averages))).difference(constant, *constant.values())
+
+
+def _classes(family: Family, levels: Sequence[int]) -> list[Hashable]:
+    """A class spans groups only if they have the same share and levels, and so the same Z."""
+    kinds: dict[Hashable, int] = {}
+    classes: list[Hashable] = []
+    for start, stop, share in family.groups:
+        profile = start if family.weights else (share, *sorted(levels[start:stop]))
+        kind = kinds.setdefault(profile, start)
+        classes += [(kind, level) for level in levels[start:stop]]
+    return classes
 
 
 def class_averages(family: Family, classes: Sequence[Hashable], row: Row) -> list[Scalar]:
