@@ -21,6 +21,7 @@ SIMPLEX = "sum_i p_i = 1"
         (["max -sum_{i=1}^n p_i log(p_i)", SIMPLEX], "p_i", "1/n", "log2(n)"),
         (["min sum_i p_i l_i", "sum_i 2^(-l_i) = 1", SIMPLEX], "l", "-log2(p_i)", None),
         (["max sum_i p_i log(b_i o_i)", "sum_i b_i = 1", SIMPLEX], "b", "p_i", None),
+        (["max p^k*(1-p)^m", "k > 0", "m > 0"], "p", "k/(k + m)", None),
         (["min -p ln(q) - (1-p) ln(1-q)", "0 < p < 1"], "q", "p", None),
     ],
 )
@@ -56,6 +57,41 @@ def test_water_filling_reaches_one_level(seed):
     assert [p.to_fraction() for p in best.solution.values()] == [max(0, level - n) for n in noise]
 
 
+@pytest.mark.parametrize(
+    ("budget", "noise", "powers"),
+    [
+        ("= 10", [1, 2, 3, 4, 5, 6], [4, 3, 2, 1, 0, 0]),
+        ("= 0", [1, 2, 5, 1, 3], [0] * 5),
+        ("<= 3e-12", [1e-12, 2e-12, 5e-12, 7e-12, 3e-12], [2e-12, 1e-12, 0, 0, 0]),
+    ],
+)
+def test_water_filling_is_exact_at_ties_and_tiny_scales(budget, noise, powers):
+    problem = "max sum_i log(1 + P_i/N_i)", f"sum_i P_i {budget}", "P_i >= 0"
+    assert list(ex.optimize(*problem, over="P", N=noise).solution.values()) == powers
+
+
+@pytest.mark.parametrize(
+    ("problem", "data", "solution"),
+    [
+        (["min KL((p,1-p)||(x,1-x))"], {"p": 1}, ["1"]),
+        (["min H((p,1-p),(x,1-x))"], {"p": 0}, ["0"]),
+        (["max k*ln(x) + (5-k)*ln(1-x)"], {"k": 5}, ["1"]),
+        (["min sqrt(x)^2 + (x+1)^2"], {}, ["0"]),
+        (["max sum_i w_i ln(1 + x_i)", "sum_i x_i = 1"], {"w": [1, 0, 2]}, ["1/3", "-1", "5/3"]),
+        (["min sum_i (x_i^k_i + 4x_i)"], {"k": [2, 4]}, ["-2", "-1"]),
+        (["max prod_{i=1}^2 x_i", "sum_{i=1}^2 x_i = -4"], {}, ["-2", "-2"]),
+    ],
+)
+def test_the_domain_is_that_of_the_formula_as_written(problem, data, solution):
+    best = ex.optimize(*problem, over="x", **data)
+    assert (best.status, [x.exact for x in best.solution.values()]) == ("global", solution)
+
+
+def test_a_product_of_any_length_says_that_its_factors_are_positive():
+    best = ex.optimize("max prod_{i=1}^n x_i", "sum_{i=1}^n x_i = 3", over="x")
+    assert (best.status, best.assumptions) == ("global", ["x_i > 0"])
+
+
 def test_a_zero_count_gets_probability_zero():
     best = ex.optimize("max sum_i n_i ln(p_i)", SIMPLEX, over="p", n=[4, 3, 0])
     assert [p.exact for p in best.solution.values()] == ["4/7", "3/7", "0"]
@@ -79,6 +115,8 @@ def test_a_parameter_of_either_sign_gives_two_cases():
         (["min x + y", "x^2 + y^2 = 1"], "x,y", "global", "-sqrt(2)"),
         (["max x^2 + y^2", "x^2/4 + y^2 = 1"], "x,y", "global", "4"),
         (["max x*y", "x + y = 10"], "x,y", "global", "25"),
+        (["max x*y", "x^2 + y^2 = 1"], "x,y", "global", "1/2"),
+        (["max prod_{i=1}^3 x_i", "sum_{i=1}^3 x_i = 3"], "x", "local", "1"),
         (["max x*y*z", "x + y + z = 3"], "x,y,z > 0", "global", "1"),
         (["max 3x + 2y", "x + y <= 4", "x + 3y <= 6", "x <= 3"], "x,y >= 0", "global", "11"),
         (["min x^3 - 3x"], "x", "local", "-2"),
@@ -148,6 +186,7 @@ def test_the_exit_status_follows_the_verdict(words, status, code, capsys):
         (["min sum_i p_i^2 + p_i"], "p", "depends on the index"),
         (["max H(p)", "p_1 = 1/2"], "p", "number of entries"),
         (["min x^2", "1 = 2"], "x", "requires"),
+        (["min x^2", "x != 0"], "x", "cannot use !="),
         (["max sum_{i=1}^5000 ln(p_i)"], "p", "over the limit"),
     ],
 )

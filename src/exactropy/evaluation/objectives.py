@@ -101,6 +101,8 @@ def _comparisons(node: Node) -> Iterator[Relation]:
         case Relation(signs=("in" | "~",)):
             hint = "Variables are real: write a range as x in [0,1] or x >= 0."
             raise InputError("this is not an interval", node.span, hint)
+        case Relation(signs=("!=",)):
+            raise InputError("a constraint cannot use !=", node.span, "Solve with < and with >.")
         case Relation() | Items():
             yield from comparisons(node)
         case _:
@@ -163,6 +165,7 @@ class _Writer:
             hint = "Give both by name, or both as lists of one length."
             raise InputError("these distributions do not match", laws[0].span, hint)
         self.implied += [relate(add(masses), "=", ONE) for masses in lists]
+        self.implied += [relate(mass, ">=", ZERO) for masses in lists for mass in masses]
         return add(at(masses) for masses in zip(*lists, strict=True) if masses[0] != ZERO)
 
     def _mass(self, law: Node) -> Node:

@@ -139,7 +139,10 @@ class _Shape:
         weight, rest = self._weighted(term)
         if isinstance(rest, Total):
             return self.is_concave(weight * rest.opened()[1])
-        if isinstance(rest, sympy.log) and self._is_sum_of_exponentials(rest.args[0]):
+        is_log = isinstance(rest, sympy.log)
+        if is_log and self.is_affine(rest.args[0]):
+            return self.signs.of(weight) <= NONNEGATIVE
+        if is_log and self._is_sum_of_exponentials(rest.args[0]):
             return self.signs.of(-weight) <= NONNEGATIVE
         if self._has_concave_hessian(term):
             return True

@@ -103,16 +103,21 @@ def _next_moves(
         for source, equation in equations.items():
             choices = [_moves(source, f, unknowns, method) for f in _factors(equation, unknowns)]
             if all(choices) or (any(choices) and method == methods[-1]):
-                return [move for choice in choices for move in choice]
+                moves = (move for choice in choices for move in choice)
+                return sorted(moves, key=lambda move: move.value.could_extract_minus_sign())
     return None
 
 
 def _factors(equation: Expr, unknowns: list[Expr]) -> list[Expr]:
     """Each is a case of its own, which dividing by it would lose."""
-    if equation.has(Entry) or not (is_small(equation) and equation.is_polynomial(*unknowns)):
+    terms = (term.as_coeff_Mul()[1] for term in sympy.Add.make_args(equation))
+    is_irreducible = any(term in unknowns and equation.count(term) == 1 for term in terms)
+    if is_irreducible or equation.has(Entry):
         return [equation]
-    factors = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(sympy.factor(equation)))
-    found = [factor for factor in factors if factor.has(*unknowns) and not factor.is_positive]
+    if not (equation.is_rational_function(*unknowns) and is_small(equation)):
+        return [equation]
+    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(sympy.factor(equation)))
+    found = [f for f, n in powers if f.has(*unknowns) and n.is_positive and not f.is_positive]
     return found if len(found) > 1 else [equation]
 
 

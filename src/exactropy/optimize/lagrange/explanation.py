@@ -8,7 +8,7 @@ from dataclasses import replace
 import sympy
 from sympy import Expr
 
-from exactropy.exact.signs import ZERO as VANISHES
+from exactropy.exact.signs import POSITIVE, ZERO as VANISHES
 from exactropy.exact.value import Value
 from exactropy.optimize.finite.explanation.numbers import evaluated
 from exactropy.optimize.lagrange.linearity import split, tidy
@@ -17,10 +17,10 @@ from exactropy.optimize.lagrange.point import STATUSES, Point
 from exactropy.optimize.lagrange.program import Constraint, Program
 from exactropy.optimize.lagrange.signs import Condition
 from exactropy.optimize.lagrange.solver import Outcome, parameters
-from exactropy.optimize.lagrange.sums import Total
+from exactropy.optimize.lagrange.sums import Entry, Total
 from exactropy.syntax.build import ZERO, add, multiply, negate, relate, subtract
 from exactropy.syntax.derivation import Block, Chain, Phrase, Step
-from exactropy.syntax.tree import Derivative, Items, Name, Node
+from exactropy.syntax.tree import Big, Derivative, Items, Name, Node
 
 LAGRANGIAN = Name("L")
 _MOST_SHOWN, _MOST_OTHERS = 12, 5
@@ -147,7 +147,11 @@ def assumptions(outcome: Outcome) -> list[Node]:
         relate(formula(p if p.is_Symbol else notation.generic(p)), ">", ZERO) for p in positive
     ]
     stated = [c for c in program.signs.known if not c.expression.is_positive]
-    return [*signed, *map(condition_tree, stated)]
+    # A product of unknown length is read as the exponential of a sum of logarithms.
+    if any(isinstance(n, Big) and n.operator == "prod" for n in outcome.statement.objective.walk()):
+        factors = (c for c in program.region if c.signs == POSITIVE and not c.expression.is_Pow)
+        stated += [c for c in factors if c.expression.has(Entry)]
+    return list(dict.fromkeys([*signed, *map(condition_tree, stated)]))
 
 
 def summary(outcome: Outcome, digits: int) -> Iterator[Block]:

@@ -147,6 +147,8 @@ def _tidy_number(number: Expr) -> Expr:
 
 def tidy(expression: Expr, facts: Iterable[Fact] = ()) -> Expr:
     """A short way to write `expression`, for people to read."""
+    if expression.is_Atom:
+        return expression
     if expression.is_number:
         return _tidy_number(expression)
     if not all(is_small(power) for power in expression.atoms(sympy.Pow)):

@@ -29,7 +29,8 @@ from exactropy.optimize.newton import Vector, find_zero
 _BITS = 192
 _STARTS = 24
 _FIRST_BUDGET, _LATER_BUDGET = 2000, 250
-_SMOOTHINGS = (1, 2, 4, 8, 16, 24)  # as decimal places
+# As decimal places. Where a multiplier and its slack both vanish, the last is the error left.
+_SMOOTHINGS = (1, 2, 4, 8, 16, 28, 42)
 _CONVERGED = 1e-20
 _PLAIN_DENOMINATOR = 10**12
 _SECONDS_FOR_CONCAVITY = 8

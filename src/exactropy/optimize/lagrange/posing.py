@@ -22,7 +22,7 @@ from exactropy.optimize.lagrange.sums import Entry, is_generic, mentions
 from exactropy.optimize.lagrange.unrolling import Unrolling
 from exactropy.syntax.build import ZERO as ZERO_TREE
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Big, Name, Node, Relation
+from exactropy.syntax.tree import Apply, Big, Log, Name, Node, Relation
 
 UNKNOWNS = Limit("the number of variables and constraints", 300)
 
@@ -87,6 +87,7 @@ def pose(statement: Statement) -> Program:
     formulas = [objective, *(side for left, _, right in comparisons for side in (left, right))]
     variables = [v for node in statement.variables for v in _variables(node, notation, formulas)]
     unrolling = Unrolling(notation, statement.data, formulas, variables)
+    walls = _walls(statement, notation)
     if unrolling.is_called_for:
         objective = unrolling.written_out(objective)
         variables = [scalar for v in variables for (scalar,) in unrolling.instances(v)]
@@ -95,11 +96,42 @@ def pose(statement: Statement) -> Program:
             for left, sign, right in comparisons
             for one, other in unrolling.instances(left, right)
         ]
-        released = (v for v in variables if v.name in unrolling.released)
-        comparisons += [_Comparison(variable, ">=", sympy.S.Zero) for variable in released]
+        walls = [scalar for wall in walls for (scalar,) in unrolling.instances(wall)]
     UNKNOWNS.enforce(len(variables) + len(comparisons))
     variables = list(dict.fromkeys(variables))
-    return _program(statement.direction, objective, variables, comparisons, notation)
+    restored = _within_walls(objective, variables, comparisons, walls)
+    return _program(statement.direction, *restored, notation)
+
+
+def _within_walls(
+    objective: Expr, variables: list[Expr], comparisons: list[_Comparison], walls: list[Expr]
+) -> tuple[Expr, list[Expr], list[_Comparison]]:
+    """What is written under a logarithm or a root stays nonnegative where the formula has lost it,
+    as `0*ln(p)` and `sqrt(x)^2` do. It may then be zero."""
+    formulas = sympy.Tuple(objective, *(c.condition.expression for c in comparisons))
+    smooth = {need for part in formulas for need in smoothness(part)}
+    strict = {f.as_base_exp()[0] for wall, _ in smooth for f in sympy.Mul.make_args(wall)}
+    strict |= {c.condition.expression for c in comparisons if c.condition.signs == POSITIVE}
+    positive = (v for v in variables if v.is_Symbol and v.is_positive)
+    released = {v: Symbol(v.name, real=True) for v in positive if v not in strict}
+    symbols = {*formulas.free_symbols, *variables}
+    lost = [w for w in walls if Condition(w, POSITIVE) not in smooth and not w.has(Entry)]
+    lost = [*released, *(w for w in lost if w.has(*variables) and w.free_symbols <= symbols)]
+    comparisons = [
+        _Comparison(left.xreplace(released), sign, right.xreplace(released))
+        for left, sign, right in [*comparisons, *((wall, ">=", sympy.S.Zero) for wall in lost)]
+    ]
+    return objective.xreplace(released), [released.get(v, v) for v in variables], comparisons
+
+
+def _walls(statement: Statement, notation: Notation) -> list[Expr]:
+    parts = (part for node in (statement.objective, *statement.relations) for part in node.walk())
+    walls = []
+    for part in parts:
+        match part:
+            case Log(argument=wall) | Apply(Name("sqrt"), (wall,)):
+                walls.append(notation.expression(wall))
+    return walls
 
 
 def _variables(node: Node, notation: Notation, formulas: Sequence[Expr]) -> list[Expr]:
@@ -135,6 +167,7 @@ def _program(
 
     binding = [c for c in comparisons if varies(c.condition.expression)]
     assumed = [c.condition for c in comparisons if c not in binding]
+    assumed = [c for c in assumed if c.signs == POSITIVE or not _is_implied(c, assumed)]
     region = [Condition(v, POSITIVE) for v in variables if v.is_positive]
     for part in (objective, *(comparison.condition.expression for comparison in binding)):
         region += smoothness(part)
@@ -166,8 +199,11 @@ def _is_implied(condition: Condition, region: Sequence[Condition]) -> bool:
 
 
 def _require_sense(objective: Expr, assumed: list[Condition], variables: list[Expr]) -> None:
-    if not objective.is_finite and objective.has(sympy.oo, -sympy.oo):
-        raise InputError("the objective is infinite")
+    if objective.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan) and not objective.is_finite:
+        hint = (
+            "If the data hold a 0 that is divided by, or under a logarithm, leave that entry out."
+        )
+        raise InputError("a term of the objective is infinite", hint=hint)
     for entry in objective.atoms(Entry):
         if set(entry.indices) & set(variables):
             hint = f'Define it, as in --let "{entry.letter}(t)=t^2", or write * for a product.'

@@ -25,7 +25,7 @@ from exactropy.optimize.lagrange.posing import Statement, pose
 from exactropy.optimize.lagrange.program import Program
 from exactropy.optimize.lagrange.signs import Condition
 from exactropy.optimize.lagrange.sums import Entry, is_generic, outermost
-from exactropy.optimize.lagrange.symbolic import closed_forms, from_guess
+from exactropy.optimize.lagrange.symbolic import by_exchange, closed_forms, from_guess
 
 #: For one attempt at algebra, when numbers can take over and when they cannot.
 _SECONDS_BEFORE_NUMBERS, _SECONDS_WITH_SYMBOLS = 5, 15
@@ -113,8 +113,10 @@ def _solve(statement: Statement, deadline: float) -> Outcome:
         points = _exactly(closed_forms, program, list(_active_sets(program)), {})
     if program.is_numeric:
         _add_numerically(program, points, deadline, may_eliminate=is_small and not is_enumerated)
-    if program.is_numeric and not points and (conflict := obstructions.contradiction(program)):
-        return Outcome(statement, program, [], conflict)
+    if program.is_numeric and not points:
+        if conflict := obstructions.contradiction(program):
+            return Outcome(statement, program, [], conflict)
+        points = [] if is_enumerated else _exactly(by_exchange, program)
     outcome = Outcome(statement, program, _ranked(program, points))
     if program.is_numeric and outcome.rank > 0:
         with suppress(Undecided):

@@ -14,7 +14,6 @@ from exactropy.errors import InputError, Undefined
 from exactropy.limits import Limit
 from exactropy.optimize.lagrange.linearity import free_indices
 from exactropy.optimize.lagrange.notation import Notation, formula
-from exactropy.optimize.lagrange.program import smoothness
 from exactropy.optimize.lagrange.sums import Domain, Entry, Total, is_generic
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node
@@ -36,8 +35,6 @@ class Unrolling:
         self._lists = {to_text(k): v for k, v in data.items() if isinstance(v, list)}
         self._lengths: dict[Domain, int] = {}
         self._terms = 0
-        #: The entries, by name, that are only nonnegative.
-        self.released: set[str] = set()
         whole = sympy.Tuple(*formulas)
         for part in formulas:
             self._measure(part, {index: self._domain(index) for index in free_indices(part)})
@@ -54,8 +51,6 @@ class Unrolling:
                 "one entry of a variable is singled out, but the number of entries is not known",
                 hint="Give the sums numeric limits, as in sum_{i=1}^4.",
             )
-        if self.is_called_for:
-            self._release(formulas, variables)
 
     def _domain(self, index: Expr) -> Domain:
         return self._notation.domain_of(formula(index))
@@ -79,17 +74,6 @@ class Unrolling:
         else:
             for part in expression.args:
                 self._measure(part, domains)
-
-    def _release(self, formulas: Sequence[Expr], variables: Sequence[Expr]) -> None:
-        """An entry may be zero after all where zero data has removed its logarithm."""
-        written = [part for whole in formulas for (part,) in self.instances(whole)]
-        needed = {s for part in written for need, _ in smoothness(part) for s in need.free_symbols}
-        logged = {
-            e.family for whole in formulas for n, _ in smoothness(whole) for e in n.atoms(Entry)
-        }
-        entries = (v for v in variables if is_generic(v) and v.family in logged)
-        self.released = {s.name for v in entries for (s,) in self.instances(v) if s not in needed}
-        self._terms = 0
 
     def _range(self, domain: Domain) -> range:
         """The values of an index; none if they are not known."""
@@ -144,8 +128,7 @@ class Unrolling:
         name = to_text(formula(Entry(entry.family, *places)))
         if (rows := self._list(entry)) is not None:
             return _picked(rows, places, name)
-        is_positive = entry.is_positive and name not in self.released
-        return Symbol(name, positive=True) if is_positive else Symbol(name, real=True)
+        return Symbol(name, positive=True) if entry.is_positive else Symbol(name, real=True)
 
 
 def _picked(rows: Any, places: Sequence[Expr], name: str) -> Expr:
