@@ -39,37 +39,37 @@ from exactropy.checking.judges.decimals import COMPARISONS
 from exactropy.checking.prose.stances import Stance
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ZERO
-from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Subscript
+from exactropy.syntax.tree import Apply, Big, Integral, Items, Log, Name
 
 _ASSERTED = (Stance.CLAIMED, Stance.CITED, Stance.DEFINED)
+_FREE_NAMES = ("h", "zeta", "gamma", "beta", "psi")
 
 
 def arbitrate(step: Step, state: State) -> Finding:
     link = step.link
-    if step.stance == Stance.QUOTED:
-        is_data = may_define(step) and isinstance(link.right.tree, Items)
-        return (
-            replace(define(step, step.left, step.right, state), verdict="definition")
-            if is_data
-            else unasserted(step)
-        )
+    if step.stance in (Stance.QUOTED, Stance.CONDITION):
+        return _not_asserted(step, state)
     if link.sign == "?" and not link.problem and not (is_name(step.left) or is_name(step.right)):
         return Finding(link, "unknown", "this relation is not one that can be checked")
     if link.sign not in (*COMPARISONS, ":=", "=:", "∝"):
         return file_structure(step, state)
-    if step.stance == Stance.CONDITION:
-        is_located = not link.problem and may_define(step)
-        return (as_solution(step, state) if is_located else None) or unasserted(step)
     if step.stance != Stance.REQUIRED and may_define(step):
         return definition_or_claim(step, state)
+    if link.problem and step.stance in (Stance.CLAIMED, Stance.DEFINED):
+        return Finding(link, "unknown", f"not read: {link.problem}")
     if link.problem:
-        is_claimed = step.stance in (Stance.CLAIMED, Stance.DEFINED)
-        return (
-            Finding(link, "unknown", f"not read: {link.problem}")
-            if is_claimed
-            else file_unreadable(step, state)
-        )
+        return file_unreadable(step, state)
     return stipulate(step, state) if _is_stipulated(step, state) else _judged(step, state)
+
+
+def _not_asserted(step: Step, state: State) -> Finding:
+    """A list in someone's mistaken belief is still data, and "vanishes at x = 1" is a claim."""
+    if may_define(step) and not step.link.problem:
+        if step.stance == Stance.CONDITION:
+            return as_solution(step, state) or unasserted(step)
+        if isinstance(step.right, Items):
+            define(step, step.left, step.right, state)
+    return unasserted(step)
 
 
 def _is_standard(step: Step) -> bool:
@@ -130,60 +130,49 @@ def _is_only_cited(step: Step) -> bool:
 def _is_own_notation(step: Step, finding: Finding) -> bool:
     """`H_2(p)` may be Rényi's entropy, and `h(t)` any function at all."""
     left = step.left
-    if (
-        not isinstance(left, Apply)
-        or step.index
-        or finding.repair
-        or not all(map(is_name, left.arguments))
-    ):
+    if not isinstance(left, Apply) or step.index or finding.repair or step.claim.signs != ("=",):
         return False
     is_ambiguous = measure_of(left) == "H_2" or (
-        stem(left.head) == "h"
-        and not isinstance(left.head, Subscript)
+        stem(left.head) in _FREE_NAMES
+        and isinstance(left.head, Name)
         and not stems(left, "variable")
     )
-    return (
-        is_ambiguous
-        and step.link.sign in ("=", ":=")
-        and letters(left) - {stem(left.head)} <= letters(step.right)
-    )
-
-
-def _gives_a_value(step: Step, trial: Trial) -> bool:
-    """Whether it is like `f(1) = 0`, for a function that has no formula."""
-    left = step.left
-    is_unknown = (
-        isinstance(left, Apply) and stems(left) == {stem(left.head)} and not trial.outcome.used
-    )
-    return (
-        is_unknown
-        and step.link.sign == "="
-        and not step.index
-        and is_closed(step.right)
-        and not trial.question.setting.data
+    return is_ambiguous and all(
+        is_name(name) and stem(name) in letters(step.right) for name in left.arguments
     )
 
 
 def _in_another_role(step: Step, trial: Trial, state: State) -> Finding | None:
-    """An equation that is no identity may set a slope to zero, or name what it has arrived at."""
-    link, left, right = step.link, step.left, step.right
-    head = step.chain.sides[0].tree
-    is_slope = head is not None and (derivatives_in(head) or varied_in(head))
-    is_at_a_point = isinstance(head, Apply) and is_closed(head.arguments[0])
-    if link.sign == "=" and right == ZERO and is_slope and not is_at_a_point:
-        state.scope.add(Hypothesis(link.place, step.claim), is_local=True)
-        return Finding(link, "definition", "the condition for a stationary point")
-    if (
-        is_range(step.claim)
-        and all(is_number(fact.body) for fact in trial.question.setting.definitions.values())
-        and not trial.question.setting.laws
-    ):
+    """A relation that is no theorem may be a condition, or give a name or a value."""
+    setting = trial.question.setting
+    if _sets_a_slope_to_zero(step):
+        state.scope.add(Hypothesis(step.link.place, step.claim), is_local=True)
+        return Finding(step.link, "definition", "the condition for a stationary point")
+    are_literals = all(is_number(fact.body) for fact in setting.definitions.values())
+    if is_range(step.claim) and are_literals and not setting.laws:
         return stipulate(step, state)
-    if _gives_a_value(step, trial):
-        return Finding(link, "definition", "gives one value of a function")
-    is_new_name = is_name(right) and is_target(right, left) and stem(right) not in stems(left)
-    is_taken = is_mass_function(right) or state.scope.setting([stem(right)], Standing.CARRIED).facts
-    if link.sign in ("=", "=:") and is_new_name and not (is_taken or trial.is_particular):
-        is_standard = is_average(left) or measure_of(left)
-        return stipulate(step, state) if is_standard else define(step, right, left, state)
-    return None
+    if step.claim.signs != ("=",) or trial.is_particular:
+        return None
+    is_bare_call = isinstance(step.left, Apply) and stems(step.left) == {stem(step.left.head)}
+    if is_bare_call and is_closed(step.right) and not (step.index or setting.definitions):
+        return Finding(step.link, "definition", "gives one value of a function")
+    if not _ends_in_a_new_name(step, state):
+        return None
+    is_standard = is_average(step.left) or measure_of(step.left)
+    return stipulate(step, state) if is_standard else define(step, step.right, step.left, state)
+
+
+def _sets_a_slope_to_zero(step: Step) -> bool:
+    head = step.chain.sides[0].tree
+    is_slope = head is not None and bool(derivatives_in(head) or varied_in(head))
+    is_at_a_point = isinstance(head, Apply) and is_closed(head.arguments[0])
+    return step.link.sign == "=" and step.right == ZERO and is_slope and not is_at_a_point
+
+
+def _ends_in_a_new_name(step: Step, state: State) -> bool:
+    name = step.right
+    if not is_name(name) or is_mass_function(name) or stem(name) in stems(step.left):
+        return False
+    return (
+        is_target(name, step.left) and not state.scope.setting([stem(name)], Standing.CARRIED).facts
+    )

@@ -23,7 +23,7 @@ from exactropy.syntax.tree import Node, Quantity
 
 _MOST_READINGS = 6
 # The reading that is kindest to the author counts.
-_PREFERENCE = ("proved", "near", "unknown", "refuted")
+_PREFERENCE = ("proved", "tested", "near", "unknown", "refuted")
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,8 @@ class Claim:
             is_computed = second.outcome.is_decided and not second.outcome.is_general
             if second.is_proved or (is_computed and not first.outcome.is_decided):
                 return second
-        is_plain = bare and not first.outcome.is_decided and bare.outcome.status == "refuted"
+        is_open = not first.outcome.is_decided or first.outcome.is_at_optimum
+        is_plain = bare and is_open and bare.outcome.status == "refuted"
         return bare if bare and is_plain and self._refutation(bare).is_plain_slip else first
 
     def finding(self, trial: Trial) -> Finding:
@@ -184,7 +185,7 @@ class Claim:
         conditions = [f for f in setting.hypotheses if self._scope.is_local(f) and not f.is_result]
 
         def is_set_aside(fact: Fact) -> bool:
-            earlier = (c for c in conditions if fact.serial < c.serial and fact.place != c.place)
+            earlier = (c for c in conditions if fact.serial < c.serial and fact.clause != c.clause)
             return fact in setting.data and any(fact.subjects & c.subjects for c in earlier)
 
         return setting.without(is_set_aside)

@@ -28,7 +28,7 @@ def remember(step: Step, trial: Trial, finding: Finding, state: State) -> None:
             }
     if finding.verdict == "proved":
         if trial.outcome.is_rounded:
-            state.scope.rounded.add(to_text(step.right))
+            state.scope.rounded.add(to_text(step.right).lstrip("-"))
         if isinstance(step.left, Apply) and measure_of(step.left) and not trial.is_particular:
             _note_base(step, step.left, state)
     elif finding.verdict == "refuted" and step.link.sign == "=":
@@ -46,7 +46,7 @@ def varied_in(node: Node | None) -> Node | None:
 
 
 def note_result(step: Step, state: State) -> None:
-    """An undecided step may serve the rest of its paragraph, and a value the rest of its section."""
+    """An undecided step may serve the rest of its paragraph, and a value its section."""
     link, head = step.link, step.chain.sides[0].tree
     if link.sign not in COMPARISONS or step.chain.aside:
         return

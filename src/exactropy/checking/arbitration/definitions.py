@@ -1,4 +1,4 @@
-"""Equations with a name on the left. The first defines it; a later one is a claim, or rebinds it."""
+"""Equations with a name on the left. The first defines it; a later one may be a claim."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ def define(step: Step, target: Node, body: Node, state: State) -> Finding:
         if isinstance(fact, Definition) and not fact.is_data:
             _note_lagrangian(fact, state)
     if is_decimal(body) and (link.sign == "≈" or step.statement.clause.is_solving):
-        scope.rounded.add(to_text(body))
+        scope.rounded.add(to_text(body).lstrip("-"))
     tables = (f for f in facts if isinstance(f, Masses) and rows_of(body) and shape_of(target))
     faults = [
         sum_of_list(link, target, body, state.prose),
@@ -175,7 +175,7 @@ def _earlier_definition(target: Node, body: Node, setting: Setting) -> Definitio
 
 
 def _follows_from_laws(target: Node, setting: Setting) -> bool:
-    """Whether `target` is a probability of variables with laws, other than a further piece of one."""
+    """Whether `target` is a probability that known laws fix, and no further piece of one."""
     shape = shape_of(target)
     laws = _laws_of(list(shape.variables), setting) if shape else []
     if shape is None or not laws:
@@ -198,7 +198,7 @@ def as_solution(step: Step, state: State) -> Finding | None:
         is_alone = vanishes and len(state.slopes) == 1
         equations = (relate(slope, "=", ZERO) for slope in state.slopes.values())
         found = (Claim(step, state).as_solution(e, is_certain=is_alone) for e in equations)
-        return next(filter(None, found), None)
+        return _kept(next(filter(None, found), None), step, state)
     if step.stance != Stance.CLAIMED or step.index or parameters_of(step.left):
         return None
     is_rounded = is_decimal(step.right)
@@ -208,7 +208,14 @@ def as_solution(step: Step, state: State) -> Finding | None:
         if is_about_numbers and (
             finding := Claim(step, state).as_solution(equation, is_certain=is_certain)
         ):
-            if is_rounded and finding.verdict == "proved":
-                define(step, step.left, step.right, state)
-            return finding
+            return _kept(finding, step, state)
     return None
+
+
+def _kept(finding: Finding | None, step: Step, state: State) -> Finding | None:
+    """A rounded root is there to be used further. An exact one is one point among others."""
+    if finding and finding.verdict == "proved" and is_closed(step.right):
+        is_rounded = is_decimal(step.right)
+        state.scope.add(Definition(step.link.place, step.left, step.right), is_local=not is_rounded)
+        state.scope.rounded.update([to_text(step.right).lstrip("-")] * is_rounded)
+    return finding

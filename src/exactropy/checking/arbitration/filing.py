@@ -83,7 +83,7 @@ def stipulate(step: Step, state: State) -> Finding:
         for statement in _one_by_one(whole.map(general_entry)):
             state.scope.add(Hypothesis(step.link.place, statement), is_local=is_local)
     if step.link.sign == "≈" and is_decimal(step.right):
-        state.scope.rounded.add(to_text(step.right))
+        state.scope.rounded.add(to_text(step.right).lstrip("-"))
     return unasserted(step)
 
 

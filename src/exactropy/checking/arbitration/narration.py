@@ -40,7 +40,8 @@ from exactropy.syntax.tree import Apply, Items, Name, Number, Range, Relation
 _MAXIMUM_ENTROPY = pattern(
     words(
         r"maximum.entropy|max.?ent|maximi[sz]\w+ entropy|maximi[sz]\w+ \w+ entropy|largest entropy"
-        "|greatest entropy|most entropy|entropy is maximi[sz]ed|entropy.maximi[sz]ing|最大熵|熵最大|最大化熵"
+        "|greatest entropy|most entropy|entropy is maximi[sz]ed|entropy.maximi[sz]ing"
+        "|最大熵|熵最大|最大化熵"
     )
 )
 _PRIOR = pattern(words("prior|relative|divergence|conditional|先验|相对熵|散度|条件熵"))

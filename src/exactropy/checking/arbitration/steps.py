@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from exactropy.checking.context.symbols import measure_of
 from exactropy.checking.prose.stances import Clause, Stance
 from exactropy.checking.reading.document import Chain, Formula, Link
 from exactropy.syntax.build import relate
@@ -32,6 +33,13 @@ class Statement:
     clause: Clause
     position: int
     rank: int
+
+    @property
+    def is_claim(self) -> bool:
+        """In "A for x and B for y", the word "for" does not reach B if B is about a measure."""
+        head = self.chain.sides[0].tree
+        is_measure = self.stance == Stance.CITED and head is not None and bool(measure_of(head))
+        return self.stance == Stance.CLAIMED or is_measure
 
     @property
     def is_local(self) -> bool:
@@ -76,14 +84,14 @@ class Step:
 
 
 def statements(clause: Clause) -> list[Statement]:
-    """The chains of a clause in the order to take them: conditions before the claim they go with."""
+    """The chains of a clause in the order to take them: conditions before their claim."""
     found: list[Statement] = []
     for mark in clause.wording.between(clause.start, clause.end):
         for chain, stance in (
             _chains(mark.formula, clause.stance_at(mark.position)) if mark.formula else ()
         ):
             found.append(Statement(chain, stance, clause, mark.position, len(found)))
-    claims = [s.rank for s in found if s.stance == Stance.CLAIMED]
+    claims = [statement.rank for statement in found if statement.is_claim]
     if not claims:
         return found
     # Conditions follow their claims if the clause begins with a claim; otherwise only the last do.
@@ -98,7 +106,7 @@ def statements(clause: Clause) -> list[Statement]:
         )
         return (
             last_claim if is_attached else statement.rank,
-            statement.stance == Stance.CLAIMED,
+            statement.is_claim,
             statement.rank,
         )
 

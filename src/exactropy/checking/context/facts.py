@@ -56,6 +56,8 @@ class Fact:
 
     #: The number of the paragraph that stated it, or that last proved a step with it.
     paragraph: int = field(default=0, kw_only=True)
+    #: The number of the clause that stated it.
+    clause: int = field(default=-1, kw_only=True)
 
     @cached_property
     def subjects(self) -> frozenset[str]:
@@ -103,7 +105,7 @@ class Definition(Fact):
 
     @cached_property
     def is_object(self) -> bool:
-        """Whether its body is for the evaluator to bind: a list, or a call such as `Normal(0,1)`."""
+        """Whether its body is for the evaluator to bind: a list, or a call like `Normal(0,1)`."""
         is_call = isinstance(self.body, Apply) and calls_a_solver(Apply(self.body.head, ()))
         return isinstance(self.body, Items) or (
             is_call and not self.parameters and not measure_of(self.body)

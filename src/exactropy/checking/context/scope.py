@@ -20,6 +20,7 @@ from exactropy.checking.context.facts import (
     Optimum,
     Standing,
 )
+from exactropy.checking.context.masses import is_marginal_of
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import is_closed, is_elementary, letters, stem, stems
 from exactropy.checking.reading.document import Kind
@@ -55,13 +56,13 @@ class Scope:
         self._of_paragraph: list[Fact] = []
         self._ended: deque[list[Fact]] = deque(maxlen=_FADING_BY_SECTION[-1][0] + 1)
         self._equations: deque[Hypothesis] = deque(maxlen=_RECENT_EQUATIONS)
-        self._paragraph = 0
+        self._paragraph = self._clause = 0
         #: The decimals that the text has shown to be roundings.
         self.rounded: set[str] = set()
 
     def add(self, fact: Fact, *, is_local: bool = False) -> None:
         """File a fact. A local one is a condition of the present clause alone."""
-        fact.paragraph = self._paragraph
+        fact.paragraph, fact.clause = self._paragraph, self._clause
         if not is_local:
             for older in self._about(fact.subjects):
                 if _supersedes(fact, older):
@@ -94,6 +95,7 @@ class Scope:
         owners = (part.facts for part in reversed(self._parts) if part.kind in _STATED_ONCE)
         next(owners, self._of_paragraph).extend(self._of_clause)
         self._of_clause = []
+        self._clause += 1
 
     def end_paragraph(self) -> None:
         self._paragraph += 1
@@ -207,7 +209,9 @@ def _supersedes(new: Fact, old: Fact) -> bool:
             is_list = isinstance(new.body, type(old.body)) or new.is_data or old.is_data
             return new.head == old.head and (is_list or len(new.parameters) == len(old.parameters))
         case Optimum(), Optimum():
-            return bool(new.lagrangian) == bool(old.lagrangian)
+            return bool(new.lagrangian) or not old.lagrangian
+        case Masses(), Masses() if is_marginal_of(new, old):
+            return False
         case Masses(), Masses() if (new.variables, new.given) == (old.variables, old.given):
             return not new.cells.keys().isdisjoint(old.cells) or len(new.cells) > 1
         case Masses() | NamedLaw(), Masses() | NamedLaw():
@@ -216,12 +220,12 @@ def _supersedes(new: Fact, old: Fact) -> bool:
             return old.is_result
         case Hypothesis(statement=Relation((Apply(Name("size" | "abs")) as size, _))), Hypothesis():
             return size in old.statement.children()
-        case Hypothesis(), Hypothesis() if new.place != old.place and not new.is_result:
+        case Hypothesis(), Hypothesis() if new.clause != old.clause and not new.is_result:
             return new.subjects == old.subjects and _is_range(new) and _is_range(old)
         case Hypothesis(), Definition() if _is_range(new) and is_closed(old.body):
             # "For every 0 < p < 1" frees a letter that an example had fixed.
             return (
-                new.place != old.place and new.subjects == {stem(old.head)} and not old.parameters
+                new.clause != old.clause and new.subjects == {stem(old.head)} and not old.parameters
             )
     return False
 

@@ -158,6 +158,9 @@ def letters(node: Node) -> frozenset[str]:
 
 def is_closed(node: Node) -> bool:
     """Whether it is made of numbers alone."""
+    match node:
+        case Mul((Number(), Dots())):
+            return True
     return not roles(node) and not any(isinstance(part, Dots | Text) for part in node.walk())
 
 
@@ -211,10 +214,18 @@ def _call_roles(node: Apply, bound: frozenset[str]) -> Iterator[tuple[str, Role]
         )
     inside = "P" if is_mass else "E" if head in _AVERAGES else DECLARATIONS.get(head, "")
     for argument in node.arguments:
-        if measure not in ("", "Hb") or inside:
+        if (measure not in ("", "Hb") and not _lists_masses(node)) or inside:
             yield from _argument_roles(argument, bound, measure or inside)
         else:
             yield from _roles(argument, bound)
+
+
+def _lists_masses(measure: Apply) -> bool:
+    """Whether its arguments are numbers, as in `H(p, 1 - p)`."""
+    parts = (item for part in measure.arguments for item in (part, *part.children()))
+    return any(
+        isinstance(item, Add) and item.terms[0] == Number("1") for item in parts
+    ) and not any(map(is_capital, Items(measure.arguments).walk()))
 
 
 def _argument_roles(node: Node, bound: frozenset[str], call: str) -> Iterator[tuple[str, Role]]:
@@ -248,7 +259,7 @@ def is_dependence(statement: Node) -> bool:
 
 
 def calls_a_solver(node: Node) -> bool:
-    """Whether it calls a function, such as `capacity` or `Normal`, that only the evaluator knows."""
+    """Whether it calls a function, such as `capacity`, that only the evaluator knows."""
     heads = (part.head for part in node.walk() if isinstance(part, Apply) and not measure_of(part))
     return any(
         is_built_in(head) and stem(head) not in (*ELEMENTARY, "lg", "Var", "xor") for head in heads

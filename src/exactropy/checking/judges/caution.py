@@ -33,6 +33,7 @@ from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Big, Integral, Name, Node, Power, Relation, Subscript
 
 _OF_MATRICES = frozenset({"det", "tr", "Tr", "trace", "diag", "norm", "Sigma"})
+_ITERATES = ("theta", "w", "mu", "phi", "q")
 _TRANSPOSES = (Name("T"), Name("⊤"), Name("top"))
 
 
@@ -64,7 +65,9 @@ class Refutation:
         if carried := [fact for fact in self.outcome.used if fact.standing > Standing.CURRENT]:
             return _at_odds_with(carried[-1])
         if _has_matrices(self._claim) and not is_closed(self._claim):
-            return Reservation("unknown", "false for numbers, but the letters may be matrices")
+            return Reservation(
+                "unknown", "false for numbers, but the letters may be matrices or iterates"
+            )
         if self.outcome.is_general and any(map(_counts_its_terms, self._claim.walk())):
             return Reservation("unknown", "the text does not say how many terms a sum has")
         if self.outcome.is_symbolic and is_elementary(self._claim) and not self._has_data:
@@ -77,11 +80,15 @@ class Refutation:
 
     @cached_property
     def repair(self) -> Repair | None:
-        return repair(self.question)
+        return None if self._is_special and self._is_determined else repair(self.question)
 
     @cached_property
     def assumption(self) -> Node | None:
-        return missing_assumption(self.question) if self.outcome.is_general else None
+        return (
+            missing_assumption(self.question)
+            if self.outcome.is_general and not self._is_determined
+            else None
+        )
 
     @cached_property
     def is_plain_slip(self) -> bool:
@@ -195,7 +202,7 @@ class Refutation:
 
     @property
     def _is_determined(self) -> bool:
-        """Whether the text gave values for measures of all its variables, as an exercise does."""
+        """Whether the text gave values for measures of its variables, as an exercise does."""
         given = [
             f.statement for f in self._hypotheses if any(map(measure_of, f.statement.children()))
         ]
@@ -217,10 +224,12 @@ class Refutation:
 
     @cached_property
     def _strangers(self) -> list[str]:
-        """Functions with no formula; and letters that only one side has, and the text never gave."""
+        """Functions with no formula, and letters on one side only that the text never gave."""
         free = [_amounts(side) for side in self._sides]
         for i, side in enumerate(self._sides):
-            if derivatives_in(side) or any(isinstance(part, Integral) for part in side.walk()):
+            if derivatives_in(side) or any(
+                isinstance(part, Integral) and part.upper for part in side.walk()
+            ):
                 free[1 - i] |= free[i]
         facts = [
             f for f in self.question.setting.facts if f not in self.question.setting.hypotheses
@@ -270,14 +279,18 @@ def _counts_its_terms(node: Node) -> bool:
 
 
 def _has_matrices(claim: Node) -> bool:
-    parts = list(claim.walk())
-    is_transposed = any(isinstance(part, Power) and part.exponent in _TRANSPOSES for part in parts)
-    return is_transposed or any(stem(part) in _OF_MATRICES for part in parts)
+    """Whether it has a transpose, a determinant, or a superscript that counts iterations."""
+    powers = [part for part in claim.walk() if isinstance(part, Power)]
+    is_transposed = any(power.exponent in _TRANSPOSES for power in powers)
+    is_iterated = any(
+        stem(p.base) in _ITERATES and stems(p.exponent) & {"t", "old"} for p in powers
+    )
+    return is_transposed or is_iterated or bool(letters(claim) & _OF_MATRICES)
 
 
 def _may_replace(doubt: Doubt, fact: Fact, claim: Node) -> bool:
     """Whether an unread condition may have moved the text on from the numbers of `fact`."""
-    if doubt.serial < fact.serial or doubt.place == fact.place:
+    if doubt.serial < fact.serial or doubt.clause == fact.clause:
         return False
     if doubt.topic == "condition" and doubt.names:
         return bool(doubt.names & fact.subjects)

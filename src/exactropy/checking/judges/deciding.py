@@ -30,15 +30,14 @@ from exactropy.checking.judges.question import Outcome, Question
 from exactropy.checking.judges.ranges import customary_ranges
 from exactropy.errors import ExactropyError
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Big, Integral, Items, Node, Relation, Subscript
+from exactropy.syntax.tree import Add, Apply, Big, Integral, Items, Node, Relation, Subscript
 
 
 def decide(question: Question) -> Outcome:
     """A step that is no identity may still hold at the optimum that the text is solving for."""
     outcome = _as_written(question)
-    if outcome.status == "proved" or (
-        outcome.is_decided and not (outcome.is_general or outcome.is_symbolic)
-    ):
+    is_exact = not (outcome.is_general or outcome.is_symbolic or question.has_rounded_inputs)
+    if outcome.status == "proved" or (outcome.is_decided and is_exact):
         return outcome
     for optimum in optima(question):
         found = _at(optimum, question)
@@ -128,20 +127,27 @@ def _with_slopes(question: Question) -> Outcome:
         return evaluate(question)
     fixed = [f for f in question.setting.data if isinstance(f, Definition) and f.subjects & varied]
     general = _without_slopes(taken.under(question.setting.without(fixed.__contains__)))
-    particular = _without_slopes(taken) if fixed and general.status != "proved" else general
+    is_at_a_point = fixed and (is_closed(question.right) or not general.is_decided)
+    particular = _without_slopes(taken) if is_at_a_point else general
     return particular if particular.is_decided else general
 
 
 def _without_slopes(question: Question) -> Outcome:
     question, given = _with_stated_values(question)
     claim = question.expansion(families=True)(question.claim)
-    is_workable = question.setting.data or is_closed(claim) or calls_a_solver(claim)
+    is_workable = (
+        question.setting.data or is_closed(claim) or calls_a_solver(claim) or _has_lists(claim)
+    )
     concrete = evaluate(question) if is_workable or _has_limits(claim) else None
     if concrete and (concrete.is_decided or is_closed(claim)):
         return concrete.using(given)
     general = _generally(question)
     is_numeric = any(map(is_decimal, question.claim.children()))
-    return concrete if concrete and is_numeric and not general.is_decided else general.using(given)
+    return (
+        concrete
+        if concrete and (is_numeric or concrete.status == "tested") and not general.is_decided
+        else general.using(given)
+    )
 
 
 def _generally(question: Question) -> Outcome:
@@ -151,6 +157,12 @@ def _generally(question: Question) -> Outcome:
     return (
         replace(prove(question, usual), provisos=tuple(map(to_text, usual))) if usual else outcome
     )
+
+
+def _has_lists(claim: Node) -> bool:
+    measures = (part for part in claim.walk() if measure_of(part))
+    has_masses = any(isinstance(item, Items | Add) for part in measures for item in part.children())
+    return has_masses and not stems(claim, "variable", "distribution")
 
 
 def _has_limits(claim: Node) -> bool:

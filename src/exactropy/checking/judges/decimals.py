@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Set
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -17,12 +18,13 @@ Evaluate = Callable[[Node], Value]
 
 _SIGNS = {"=": {0}, "≈": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 COMPARISONS = frozenset(_SIGNS)
+_LARGEST_EXPONENT = 1000
 _MOST_ROUNDED = 16
 _LONGEST_EXACT = 40
 
 
 class Printed(NamedTuple):
-    """A number as printed: `value`, whose last digit is worth `step`. Dots show it `is_cut` short."""
+    """A number as printed. Its last digit is worth `step`, and dots show that it `is_cut`."""
 
     value: Fraction
     step: Fraction
@@ -33,85 +35,74 @@ class Printed(NamedTuple):
 
 
 def printed(node: Node) -> Printed | None:
-    """The number that `node` prints, if it is one: `0.81`, `-2`, `42.1%`, `1.2 * 10^-3`, `1.58...`."""
+    """The number that `node` is, if it is like `0.81`, `-2`, `42.1%`, `1.2*10^-3` or `1.58...`."""
     match node:
         case Number(text):
             exponent = int(Decimal(text).as_tuple().exponent)
-            return Printed(Fraction(Decimal(text)), Fraction(10) ** exponent)
+            return (
+                Printed(Fraction(Decimal(text)), Fraction(10) ** exponent)
+                if abs(exponent) < _LARGEST_EXPONENT
+                else None
+            )
         case Neg(operand) if inner := printed(operand):
             return inner.scaled(Fraction(-1))
         case Div(Number() as share, Number("100")) if node.span and "%" in node.span.text:
             return (inner := printed(share)) and inner.scaled(Fraction(1, 100))
         case Mul((first, Dots())) if inner := printed(first):
             return inner._replace(is_cut=True)
-        case Mul((first, Power(Number("10"), power))) if (inner := printed(first)) and (
-            n := printed(power)
-        ):
-            return inner.scaled(Fraction(10) ** int(n.value)) if abs(n.value) < 1000 else None
+        case Mul((first, Power(Number("10"), power))) if inner := printed(first):
+            order = printed(power)
+            if order and order.step == 1 and abs(order.value) < _LARGEST_EXPONENT:
+                return inner.scaled(Fraction(10) ** int(order.value))
     return None
 
 
 def is_decimal(node: Node) -> bool:
     """Whether it is a printed number that may have been rounded."""
-    is_whole = (
-        isinstance(bare := node.operand if isinstance(node, Neg) else node, Number)
-        and "." not in bare.text
-    )
-    return not is_whole and printed(node) is not None
+    bare = node.operand if isinstance(node, Neg) else node
+    return not (isinstance(bare, Number) and bare.text.isdigit()) and printed(node) is not None
 
 
 def compare(left: Node, sign: str, right: Node, evaluate: Evaluate, rounded: Set[str]) -> Outcome:
     """The truth of a comparison between two sides that `evaluate` to numbers."""
-    figures = [printed(s) if is_decimal(s) or sign == "≈" else None for s in (left, right)]
+    figures = [printed(side) if is_decimal(side) or sign == "≈" else None for side in (left, right)]
     a, b = (
         Value(f.value) if f else evaluate(s) for f, s in zip(figures, (left, right), strict=True)
     )
     order = a.compare(b)
     if order in _SIGNS[sign]:
         return Outcome("proved", _exact_reason(a, sign, b))
-    coarsest = max(filter(None, figures), key=lambda figure: figure.step, default=None)
-    witness = f"the left side is {shown(a, coarsest)} and the right side is {shown(b, coarsest)}"
-    if sign in ("!=", "<", ">") or not (a.is_finite and b.is_finite):
-        is_tie = (
-            coarsest
-            and a.is_finite
-            and b.is_finite
-            and sign != "!="
-            and abs(a - b) <= coarsest.step / 2
-        )
-        return Outcome(
-            "unknown" if order is None or is_tie else "refuted", "false", witness=witness
-        )
-    slack = coarsest.step / 2 if coarsest else Fraction(0)
-    value = b if coarsest is figures[0] else a
-    if coarsest and (abs(a - b) <= slack or (coarsest.is_cut and _is_cut(value, coarsest))):
-        return Outcome(
-            "proved",
-            f"{shown(value, coarsest)}, which is right to the digits shown",
-            is_rounded=True,
-        )
+    figure = max(filter(None, figures), key=lambda found: found.step, default=None)
+    witness = f"the left side is {shown(a, figure)} and the right side is {shown(b, figure)}"
+    false = Outcome("refuted", "the two sides differ" if sign == "=" else "false", witness=witness)
+    if not (a.is_finite and b.is_finite) or (sign == "!=" and order == 0):
+        return false
+    value = b if figure is figures[0] else a
+    if figure and (abs(a - b) <= figure.step / 2 or (figure.is_cut and _is_cut(value, figure))):
+        if sign in ("<", ">"):
+            return Outcome("unknown", "the decimal is too coarse to tell")
+        reason = f"{shown(value, figure)}, which is right to the digits shown"
+        return Outcome("proved", reason, is_rounded=True)
     if order is None:
-        return Outcome("unknown", "the two sides agree to many digits, but were not proved equal")
-    if _rounding_explains(left, right, slack, evaluate, rounded):
+        return Outcome("tested", "the two sides agree to many digits, but were not proved equal")
+    slack = figure.step / 2 if figure else Fraction(0)
+    if order and _rounding_explains(left, right, slack, evaluate, rounded):
         return Outcome("proved", "true for values that round to the decimals shown")
-    if coarsest is None:
-        if sign == "≈":
-            return Outcome("unknown", f"the text does not say how close this should be: {witness}")
-        return Outcome(
-            "refuted", "the two sides differ" if sign == "=" else "false", witness=witness
-        )
-    number = rounded_like(value, coarsest)
-    if _is_cut(value, coarsest):
-        return Outcome(
-            "near", "the decimal is cut off, not rounded", witness=witness, right_number=number
-        )
-    is_rough = coarsest.step >= 1 and abs(a - b) <= abs(value) / 4 + Fraction(1, 2)
-    return Outcome(
-        "near" if is_rough else "refuted",
-        "the number is wrong",
-        witness=witness,
-        right_number=number,
+    if figure and sign in ("=", "≈"):
+        return _wrong_number(value, figure, witness)
+    vague = Outcome("unknown", f"the text does not say how close this should be: {witness}")
+    return vague if sign == "≈" else false
+
+
+def _wrong_number(value: Value, figure: Printed, witness: str) -> Outcome:
+    """A cut-off decimal is a near miss, and so is a whole number that is meant only roughly."""
+    wrong = Outcome(
+        "refuted", "the number is wrong", witness=witness, right_number=rounded_like(value, figure)
     )
+    if _is_cut(value, figure):
+        return replace(wrong, status="near", reason="the decimal is cut off, not rounded")
+    is_rough = figure.step >= 1 and abs(value - figure.value) <= abs(value) / 4 + Fraction(1, 2)
+    return replace(wrong, status="near") if is_rough else wrong
 
 
 def _exact_reason(a: Value, sign: str, b: Value) -> str:
@@ -133,7 +124,7 @@ def shown(value: Value, like: Printed | None = None) -> str:
         return exact
     digits = value.digits(max(6, len(str(int(like.value / like.step))) + 3) if like else 6)
     if value.compare(digits) == 0:
-        return digits.rstrip("0") if "." in digits and "e" not in digits else digits
+        return digits.rstrip("0").rstrip(".") if "." in digits and "e" not in digits else digits
     return f"{exact} = {digits}..." if 0 < len(exact) <= _LONGEST_EXACT else f"{digits}..."
 
 

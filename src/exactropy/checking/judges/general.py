@@ -89,7 +89,7 @@ def _unequal(equality: Outcome) -> Outcome:
 
 
 def _given(question: Question) -> dict[Node, Fact]:
-    """The hypotheses, and the definitions that were not put in, that bear on a written-out claim."""
+    """The hypotheses, and the definitions that were not put in, that bear on the claim."""
     setting, claim = question.setting, question.claim
     facts: list[Hypothesis | Definition] = [*setting.hypotheses]
     facts += (fact for fact in setting.definitions.values() if not fact.is_object)

@@ -28,9 +28,11 @@ from exactropy.distributions.joint import Joint
 from exactropy.errors import ExactropyError, Undecided
 from exactropy.evaluation.maxent import tabulated_problem
 from exactropy.evaluation.things import Array, RandomVariable
+from exactropy.exact.functions import exp, ln
 from exactropy.exact.matrices import solve
 from exactropy.exact.value import ONE, ZERO, Value, total
 from exactropy.limits import Limit
+from exactropy.measures.shannon import entropy
 from exactropy.optimize.finite.solution import Maximum, maximise
 from exactropy.syntax import build
 from exactropy.syntax.tree import (
@@ -70,11 +72,11 @@ class _Support(NamedTuple):
 def at_maximum(question: Question, optimum: Optimum) -> Outcome:
     """Only a step that ends in a number, or in a list of them, is worked out this way."""
     unknown = Outcome("unknown", "the problem's outcomes and constraints could not all be read")
-    if not is_closed(question.right) or not _maximises_entropy(optimum):
+    if not is_closed(question.right):
         return unknown
     guessed = [fact for fact in question.setting.data if fact.subjects <= optimum.subjects]
     setting = question.setting.without(guessed.__contains__)
-    question = question.about(as_entries(question.left), question.right).under(setting)
+    question = question.under(setting)
     stated = [
         _Constraint(f.statement, f)
         for f in setting.hypotheses
@@ -91,26 +93,24 @@ def _under(
     """Nothing is refuted on outcomes that are one of several lists in the prose."""
     supports = _supports(question, constraints)
     is_certain = len({support.labels for support in supports}) == 1
-    for labels, source in supports:
+    for support in supports:
         try:
-            outcome = _Problem(question, optimum, labels).judge(constraints)
+            outcome = _Problem(question, optimum, support).judge(constraints)
         except ExactropyError:
             continue
-        if outcome.status == "proved" or (is_certain and outcome.is_decided):
-            return outcome.using(filter(None, [optimum, source]))
+        if outcome.status == "proved" or (
+            is_certain and outcome.is_decided and not _may_count_from_zero(support, question)
+        ):
+            return outcome.using(filter(None, [optimum, support.source]))
     return None
 
 
-def _maximises_entropy(optimum: Optimum) -> bool:
-    """Whether the objective has logarithms of the unknown, and no other family, such as a prior."""
-    multipliers = set(map(stem, optimum.multipliers))
-    terms = terms_of(optimum.lagrangian.body) if optimum.lagrangian else ()
-    objective = [term for term in terms if not stems(term) & multipliers]
-    sizes = {
-        stem(p.above) for term in objective for p in term.walk() if isinstance(p, Big) and p.above
-    }
-    others = frozenset().union(*map(stems, objective)) - optimum.subjects - sizes - {"X"}
-    return not others and not any(map(is_elementary, objective))
+def _may_count_from_zero(support: _Support, question: Question) -> bool:
+    """On the outcomes 0, 1, 2, it is not clear which mass `p_1` is."""
+    has_subscripts = any(
+        isinstance(part, Subscript) and stem(part) == "p" for part in question.left.walk()
+    )
+    return bool(support.source) and support.labels[0] == build.ZERO and has_subscripts
 
 
 def _restricts(statement: Node) -> bool:
@@ -158,12 +158,14 @@ def _summed_over(node: Node) -> tuple[Node, ...]:
 class _Problem:
     """The unknown distribution on `labels`, which can be bound to any masses."""
 
-    def __init__(self, question: Question, optimum: Optimum, labels: Sequence[Node]) -> None:
+    def __init__(self, question: Question, optimum: Optimum, support: _Support) -> None:
+        labels = support.labels
         MAXENT_OUTCOMES.enforce(len(labels))
-        self._question, self._optimum, self._labels = question, optimum, labels
+        self._question, self._optimum = question, optimum
         self._model = Model(question)
         self._outcomes = list(map(self._model.evaluator.outcome, labels))
         self._name = Name(stem(head_of(optimum.unknowns[0])))
+        self._counts_from_zero = labels[0] == build.ZERO and not support.source
         if _POINT not in question.setting.definitions:
             self._model.bind(_POINT, Array(list(map(self._model.value, labels))))
 
@@ -173,13 +175,15 @@ class _Problem:
             raise Undecided("there is no constraint in numbers")
         rows = list(zip(*used.values(), strict=True))
         signs = [constraint.sign for constraint in used]
-        maximum = maximise(tabulated_problem(rows, [0] * len(used), signs, None, None))
+        prior = self._prior()
+        problem = tabulated_problem(rows, [0] * len(used), signs, None, None)
+        maximum = maximise(replace(problem, prior=prior))
         if not isinstance(maximum, Maximum):
             raise Undecided("no distribution meets the constraints")
         self._bind_masses(maximum.probabilities)
         if stems(self._model.claim) & {"lambda", "beta", *map(stem, self._optimum.multipliers)}:
             self._bind_multipliers()
-        self._model.claim = self._indexed(self._model.claim)
+        self._model.claim = self._indexed(as_entries(self._model.claim))
         outcome = evaluate(self._question, self._model)
         return replace(outcome, provisos=()).using(constraint.source for constraint in used)
 
@@ -200,28 +204,49 @@ class _Problem:
                 has_begun = True
                 yield constraint, column
 
+    def _prior(self) -> Distribution | None:
+        """The objective must be a multiple of the entropy, or of the divergence from a prior."""
+        if not self._optimum.lagrangian:
+            return None
+        multipliers = set(map(stem, self._optimum.multipliers))
+        terms = (t for t in terms_of(self._optimum.lagrangian.body) if not stems(t) & multipliers)
+        corners, bulge = self._shape(self._indexed(self._model.written_out(build.add(terms))))
+        mixture = Distribution.trusted(self._mixture())
+        for scale in (ONE, -ONE, 1 / ln(2), -1 / ln(2)):
+            if bulge.compare(scale * entropy(mixture)) == 0:
+                weights = [exp(corner / scale) for corner in corners]
+                return Distribution.from_counts(weights) if any(corners) else None
+        raise Undecided("the objective is not an entropy")
+
     def _feature(self, excess: Node) -> list[Value]:
+        corners, bulge = self._shape(excess)
+        if bulge.compare(0) != 0:
+            raise Undecided("a constraint is not linear in the probabilities")
+        return corners
+
+    def _mixture(self) -> list[Value]:
+        count = len(self._outcomes)
+        return [Value(2 * (i + 1)) / (count * (count + 1)) for i in range(count)]
+
+    def _shape(self, formula: Node) -> tuple[list[Value], Value]:
+        """A formula's value at each sure outcome, and how far from linear it is at a mixture."""
         count = len(self._outcomes)
 
         def at(masses: Sequence[Value]) -> Value:
             self._bind_masses(masses)
-            return self._model.value(excess)
+            return self._model.value(formula)
 
-        column = [at([ONE if i == j else ZERO for j in range(count)]) for i in range(count)]
-        mixture = [Value(2 * (i + 1)) / (count * (count + 1)) for i in range(count)]
-        mean = total(share * value for share, value in zip(mixture, column, strict=True))
-        if any(value.is_symbolic for value in column) or at(mixture).compare(mean) != 0:
-            raise Undecided("a constraint is not linear in the probabilities")
-        return column
+        corners = [at([ONE if i == j else ZERO for j in range(count)]) for i in range(count)]
+        if any(value.is_symbolic or not value.is_finite for value in corners):
+            raise Undecided("the problem has letters with no value")
+        mean = total(share * value for share, value in zip(self._mixture(), corners, strict=True))
+        return corners, at(self._mixture()) - mean
 
     def _indexed(self, node: Node) -> Node:
         """`node` with `E[x]` as `E[X]`. Subscripts count from 0 if the outcomes and the text do."""
         if is_average(node):
             return node.substitute({_POINT: _X})
-        from_zero = (
-            self._outcomes[0] == 0 and Subscript(self._name, build.ONE) != self._optimum.unknowns[0]
-        )
-        if isinstance(node, Subscript) and node.base == self._name and from_zero:
+        if isinstance(node, Subscript) and node.base == self._name and self._counts_from_zero:
             return Apply(node.base, (node.index,))
         return node.map(self._indexed)
 

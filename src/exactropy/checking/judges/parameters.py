@@ -30,7 +30,7 @@ REALS = Name("ℝ")
 def bind_parameters(
     question: Question, claim: Node, evaluator: Evaluator
 ) -> tuple[list[Fact], list[str]]:
-    """Bind the free letters of `claim` and of the data. Gives the ranges stated, and those assumed."""
+    """Bind the free letters of `claim` and the data. Gives the stated and the assumed ranges."""
     setting, expand = question.setting, question.expansion()
     data = [expand(formula) for fact in setting.data for formula in _formulas_of(fact)]
     taken = {name for fact in setting.laws for name in fact.subjects}

@@ -13,7 +13,7 @@ from exactropy.checking.judges.spelling import respelled
 from exactropy.checking.prose.bases import Bases
 from exactropy.errors import ExactropyError
 from exactropy.syntax.build import TWO, relate
-from exactropy.syntax.tree import Items, Node, Relation
+from exactropy.syntax.tree import Items, Node, Number, Relation
 
 _BITS = Bases(TWO, TWO, TWO)
 
@@ -26,7 +26,7 @@ class Outcome:
     A `near` miss is false as written, by no more than a careless rounding.
     """
 
-    status: Literal["proved", "refuted", "near", "unknown"]
+    status: Literal["proved", "refuted", "near", "tested", "unknown"]
     reason: str
     used: tuple[Fact, ...] = ()
     provisos: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class Outcome:
 
     @property
     def is_decided(self) -> bool:
-        return self.status != "unknown"
+        return self.status not in ("tested", "unknown")
 
     def using(self, facts: Iterable[Fact]) -> Outcome:
         used = sorted({*self.used, *facts}, key=lambda fact: fact.serial)
@@ -57,6 +57,12 @@ class Question:
     @property
     def claim(self) -> Relation:
         return relate(self.left, self.sign, self.right)
+
+    @property
+    def has_rounded_inputs(self) -> bool:
+        bodies = (fact.body for fact in self.setting.definitions.values())
+        numbers = (part for body in bodies for part in body.walk() if isinstance(part, Number))
+        return any(number.text in self.setting.rounded for number in numbers)
 
     def about(self, left: Node, right: Node, sign: str | None = None) -> Question:
         return replace(self, left=left, sign=sign or self.sign, right=right)

@@ -18,7 +18,7 @@ def unit_interval(name: Node) -> Node:
 
 
 def customary_range(name: Node, parts: set[Node], *, is_scale: bool = False) -> Node | None:
-    """A letter whose complement is among `parts` is a weight. A distribution's scale is positive."""
+    """A letter whose complement is among `parts` is a weight. A scale is positive."""
     is_weight = subtract(ONE, name) in parts and letter(name) not in ("x", "t", "z", "e")
     if is_weight or letter(name) in _PROBABILITIES:
         return unit_interval(name)

@@ -58,6 +58,8 @@ def _near_root(equation: Question, solution: Definition) -> Outcome:
         return _UNKNOWN
     if gaps[0].sign() * gaps[1].sign() <= 0:
         return Outcome("proved", "", is_rounded=True)
+    if equation.has_rounded_inputs:
+        return Outcome("unknown", "the equation has rounded numbers in it")
     within = Hypothesis(solution.place, Relation((low, solution.target, high), ("<=", "<=")))
     if _gap(equation, within).compare(0) is None:
         return Outcome("near", "", witness="the two sides do not cross within its rounding")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from exactropy.checking.context.expansion import derivative_at, substituted
@@ -11,6 +12,7 @@ from exactropy.checking.context.symbols import (
     DECLARATIONS,
     bound_by,
     calls_a_solver,
+    is_average,
     is_capital,
     is_elementary,
     is_index,
@@ -38,59 +40,73 @@ from exactropy.syntax.tree import (
 )
 
 _OUTCOMES = tuple(map(Name, "xyz"))
+_ERROR_RATE = Subscript(Name("P"), Name("e"))
 _P, _Q, _X, _T = map(Name, "pqxt")
 
 
 def respelled(node: Node, setting: Setting) -> Node:
     """`node` with `I(X,Y)` as `I(X;Y)`, and `H` or `h` of one number as the binary entropy."""
-    if not any(measure_of(part) or isinstance(part, Prime) for part in node.walk()):
-        return node
-    ranges = (fact.statement for fact in setting.hypotheses if is_elementary(fact.statement))
-    numbers = _bare_names(node).union(*map(_bare_names, ranges))
+    has_measures = any(measure_of(part) or isinstance(part, Prime) for part in node.walk())
+    return _Speller(node, setting).changed(node) if has_measures else node
 
-    def is_amount(argument: Node) -> bool:
-        named = setting.definitions.get(argument)
-        if (
-            stems(argument, "variable", "distribution")
-            or calls_a_solver(argument)
-            or isinstance(argument, Items)
-            or (named and named.is_object)
-        ):
-            return False
-        if argument == Subscript(Name("P"), Name("e")):
-            return True
-        names = [Name(name) for name in stems(argument)]
-        return all(stem(name) in numbers or _is_usually_a_number(name) for name in names)
 
-    def is_outcome(argument: Node) -> bool:
-        """Some authors write their random variables in lower case."""
-        is_free = argument not in setting.definitions and stem(argument) not in numbers
-        return is_free and argument in _OUTCOMES and not any(map(is_entry, node.walk()))
+class _Speller:
+    def __init__(self, whole: Node, setting: Setting) -> None:
+        self._definitions = setting.definitions
+        ranges = (fact.statement for fact in setting.hypotheses if is_elementary(fact.statement))
+        self._numbers = _bare_names(whole).union(*map(_bare_names, ranges))
+        self._outcomes = set(_outcomes_in(whole))
 
-    def is_entry(part: Node) -> bool:
-        return isinstance(part, Subscript) and part.base in _OUTCOMES and is_index(part.index)
-
-    def changed(part: Node) -> Node:
-        match part := part.map(changed):
-            case Apply(Name("I"), (_, _), (",",)) | Apply(Name("I"), (_, _, *_), (",", "|", *_)):
-                return replace(part, separators=(";", *part.separators[1:]))
+    def changed(self, node: Node) -> Node:
+        match node := node.map(self.changed):
+            case Apply(Name("I"), _, (",",) | (",", "|", *_)):
+                return self.changed(replace(node, separators=(";", *node.separators[1:])))
             case Apply(Name("𝒩"), (_, _), (",",)):
-                return named_law(part) or part
-            case Apply(Name("H" | "I"), arguments) if all(map(is_outcome, arguments)):
-                return changed(replace(part, arguments=tuple(map(variable_for, arguments))))
-            case Apply(Name("H" | "h"), (argument,)) if is_amount(argument):
-                return call("Hb", argument)
-            case Apply(_, (argument,)) if measure_of(part) in ("H_2", "Hb") and is_amount(argument):
-                is_in_bits = isinstance(part.head, Subscript) and part.head.index == TWO
+                return named_law(node) or node
+            case Apply(Name("H" | "I"), arguments) if all(map(self._is_variable, arguments)):
+                return replace(node, arguments=tuple(map(variable_for, arguments)))
+            case Apply(head, (argument,)) if measure_of(node) and self._is_amount(argument):
+                is_in_bits = isinstance(head, Subscript) and head.index == TWO
                 return _binary_entropy(argument, TWO) if is_in_bits else call("Hb", argument)
             case Apply(Prime(head, order), (point,)) if measure_of(Apply(head, (point,))):
                 variable = point if is_name(point) else _T
-                function = changed(Apply(head, (variable,)))
+                function = self.changed(Apply(head, (variable,)))
                 body = call("Hb", variable) if measure_of(function) == "H" else function
                 return derivative_at(body, variable, order, point)
-        return part
+        return node
 
-    return changed(node)
+    def _is_variable(self, argument: Node) -> bool:
+        """Some authors write random variables in lower case."""
+        is_taken = argument in self._definitions or argument in self._outcomes
+        return argument in _OUTCOMES and not is_taken and stem(argument) not in self._numbers
+
+    def _is_amount(self, argument: Node) -> bool:
+        named = self._definitions.get(argument)
+        if argument == _ERROR_RATE or (named and named.is_object):
+            return argument == _ERROR_RATE
+        if stems(argument, "variable", "distribution") or calls_a_solver(argument):
+            return False
+        names = map(Name, stems(argument))
+        are_numbers = all(
+            name.text in self._numbers or _is_usually_a_number(name) for name in names
+        )
+        return are_numbers and not isinstance(argument, Items)
+
+
+def _outcomes_in(node: Node, bound: frozenset[Node] = frozenset()) -> Iterator[Node]:
+    """The letters that stand for one outcome: free in a probability, or summed over a measure."""
+    if isinstance(node, Subscript) and is_index(node.index):
+        yield node.base
+    elif isinstance(node, Apply) and measure_of(node):
+        yield from bound.intersection(node.arguments)
+    elif isinstance(node, Apply) and is_mass_function(node.head):
+        yield from set(node.arguments) - bound
+    elif not is_average(node):
+        is_bare_sum = isinstance(node, Big | Integral) and not bound_by(node)
+        for child in node.children():
+            yield from _outcomes_in(
+                child, bound.union(_OUTCOMES if is_bare_sum else bound_by(node))
+            )
 
 
 def _is_usually_a_number(name: Node) -> bool:

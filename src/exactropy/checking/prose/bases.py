@@ -93,7 +93,7 @@ def _dependence(claim: Node) -> tuple[bool, bool, bool]:
 
 
 class Conventions:
-    """A rule ("all logs are base 2") lasts; a passing mention ("in nats") holds for its paragraph."""
+    """A rule ("all logs are base 2") lasts; a mention ("in nats") holds for its paragraph."""
 
     def __init__(self) -> None:
         self._rule: Node | None = None

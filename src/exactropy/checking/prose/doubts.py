@@ -45,7 +45,9 @@ _HARMLESS = pattern(
         "|definition|logarithms?|logs?|sum|derivative|terms?|below|table|natural|base|bits|nats"
         r"|observ\w+|know|known|learn|use|using|compute|measure|told|see|add|row|columns?|you|one|zero|gives?"
         "|知道|观察|观测|计算|用|到|了|把|将|则|对数|熵"
-        "|两个|三个|一个|离散型?|随机变量|变量|联合|边缘|概率|分布|取值|集合|有限|任意|分别|函数|质量|真实|模型"
+        "|两个|三个|一个|离散型?|随机变量|变量|联合|边缘|概率|分布|取值|集合|有限"
+        "|任意|分别|函数|质量"
+        "|真实|模型"
         "|我们|上|的|是|为|和|与|其|在|有|中|于|且|个"
     )
     + r"|[\W\d]"

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from exactropy.checking.prose.wording import Wording, pattern, words
+from exactropy.checking.prose import cues
+from exactropy.checking.prose.wording import Wording, pattern
 from exactropy.syntax.tree import Relation
 
 
@@ -27,103 +28,33 @@ class Stance(Enum):
     QUOTED = auto()
 
 
+# Where two cues start at the same place, the first listed wins.
 _CUES = {
-    Stance.QUOTED: words(
-        "not necessarily|need not|not imply|not mean|not have|not satisfy|not that|cannot|never|impossible"
-        "|violates?|rather than|instead of|would mean|would imply|can have|can happen|possible that"
-        "|possible to have|there exists?|counterexample|不一定|未必|不能|并不|并非|不满足|是否|而不是|可能有"
-        "|(?<!若)存在"
-    )
-    + r"|there\s+are_(?=◆_(?:such|with|for)\b)|\bnot_(?=◆)",
-    Stance.CONDITION: words(
-        "if and only if|iff|only if|only when|exactly when|precisely when|just when|equivalent to"
-        "|with equality|equality holds|equality if|equality when|equality requires"
-        "|necessary and sufficient|attained at|attained when|achieved at|achieved when|achieved by"
-        "|attained by|vanishes at|vanishes when|zero at|zero when|maximum at|minimum at|maximi[sz]ed at|minimi[sz]ed at|peaks at|unless|until|whether|当且仅当|仅当|等价于|充要条件|充分必要|取等|等号|只有|除非"
-    ),
-    Stance.REQUIRED: words(
-        r"subject to|s\.t\.|such that|constraints?|constrained|restrictions?|satisfying"
-        "|must satisfy|requires?|required|requirements?|requiring|demand|impose|imposing|we want"
-        "|we need|need|needs|conditions?|约束|限制|[须需应要]满足|使得|要求|需要|条件是|条件为|希望"
-    ),
-    Stance.CLAIMED: words(
-        "then|so|hence|thus|therefore|consequently|it follows|implies|imply|we have|we get"
-        "|we obtain|we find|we see|we conclude|we know|we can|one has|one gets|one finds|gives|give"
-        "|giving|yields?|yielding|leaves|leads to|becomes|reduces to|simplifies to|show that"
-        "|shows that|prove that|verify that|note that|recall|which|can be|may be|comes to"
-        "|则|那么|所以|因此|于是|从而|故|可得|可知|可以|得到|解得|得出|即得|推出|就有|便有|总有|此时|这时|证明"
-        r"|(?<![具含设没所只共])有|(?<![使取])得"
-    ),
-    Stance.DEFINED: words(
-        "define|defines|defined|defining|denote|denotes|denoted|we write|write|writing|put|call"
-        "|introduce|定义|记作|记为|(?<![标忘])记|构造"
-    ),
-    Stance.ASSUMED: words(
-        "let|suppose|assume|assumed|consider|take|fix|choose|pick|imagine|we set|we are given"
-        "|you are given|we are told|start afresh|假设|假定|令(?=\\s*◆)|(?<!建)设|已知|给定|固定|考虑|改为|改成|换成"
-        r"|(?<![选提获抽读可均都不])取(?!值|对数|得|到|决|平均|期望|负|最|极)"
-    ),
-    Stance.SUPPOSED: words(
-        "if|when|whenever|provided|assuming|supposing|as long as|in the case|in case|setting"
-        "|taking|choosing|letting|putting|substituting|plugging in|solve|solving|如果|假如|倘若|只要"
-        "|(?<!般)若(?!干)|(?<![应相适恰])当(?![然前中作])|令(?!\\s*◆)"
-    )
-    + r"|(?:^|(?<=[,.:]))\s*set\b|\bat_(?=◆)",
-    Stance.CITED: words(
-        "satisfy|满足|where|with|for|given|since|because|using|under|here|其中|这里|因为|由于|利用|使用|根据|对于|代入"
-    )
-    + rf"|{words('from|by|as|由|对')}_(?=◆)",
+    Stance.QUOTED: cues.NEGATING,
+    Stance.CONDITION: f"{cues.EQUIVALENCE}|{cues.LOCATING}",
+    Stance.REQUIRED: cues.REQUIRING,
+    Stance.CLAIMED: cues.CONCLUDING,
+    Stance.DEFINED: cues.DEFINING,
+    Stance.ASSUMED: cues.ASSUMING,
+    Stance.SUPPOSED: cues.SUPPOSING,
+    Stance.CITED: cues.CITING,
 }
-_NAMED = "|".join(f"(?P<{stance.name}>{cue})" for stance, cue in _CUES.items())
-_VERB = words("is|are|equals?|has|have|reads|holds|we|是|为|等于")
-_CUE = pattern(rf"{_NAMED} | (?P<when>(?<=[◆立布等同定])_(?:时|的情况下|的条件下)) | (?P<comma>[,，:：])"
-               rf"| (?P<verb>{_VERB} | (?<=◆)(?!_(?:,|，|、|and|or|和|与|且)?_◆))")  # fmt: skip
-_THEN = pattern(words(r"then|we \w+|show that|prove that|则|那么|有|得|可得|可知|证明"))
+_CUE = pattern(
+    "|".join(f"(?P<{stance.name}>{cue})" for stance, cue in _CUES.items())
+    + rf"""| (?P<when>(?<=[◆立布等同定])_(?:时|的情况下|的条件下))
+    | (?P<comma>[,，:：])
+    | (?P<verb>{cues.VERB} | (?<=◆)(?!_(?:,|，|、|and|or|和|与|且)?_◆))"""
+)
 _GOES_ON = pattern(r"_(?:and\b|or\b|且|并且|而且|以及|或)")
 _NEXT_CLAUSE = pattern(
-    r"[;；] | [,，]_(?:but|whereas|while|yet|但是?|然而)(?![a-z])"
-    r"| [,，]_(?:and_|而)?(?=if\b(?!\s+and)|when\b|若|如果|当(?!且))(?=.*◆.*(?:[,，]|then|则).*◆)"
-    r"| [,，](?=_◆_时)"
+    r"""[;；] | [,，]_(?:but|whereas|while|yet|但是?|然而)(?![a-z])
+    | [,，]_(?:and_|而)?(?=if\b(?!\s+and)|when\b|若|如果|当(?!且))
+      (?=[^◆]*◆[^,，]*(?:[,，]|then|则)[^◆]*◆)
+    | [,，](?=_◆_时)"""
 )
-_DENIED = pattern(
-    words(
-        "tempting|tempted|mistake|mistaken|mistakenly|wrongly|false|incorrect|incorrectly|erroneous"
-        "|erroneously|fallacy|misconception|not true|untrue|not hold|n't hold|fails? in general"
-        r"|fails?(?!\s*\w)|is wrong|are wrong|be wrong|wrong to|not the case|not always|not follow"
-        "|not valid|invalid|might think|might expect|might guess|might hope|may think|would expect"
-        "|naive|naively|conjectured?|claims that|claimed that|a student|students often|often write|often written|people often|beginners|some students|many students"
-        "|disprove|true or false|contradiction|contradicts?|absurd|typo|misprint"
-        "|错误(?!率|概率|的分布|的模型)|错的|不对的|不正确|不成立|误以为|误认为|误写|误区|误解|矛盾|是否成立"
-        "|是否有|有人认为|想当然"
-    )
-    + r"|[?？]\s*$"
-)
-_DENIES_THE_LAST = pattern(
-    r"""^\W*(?: no\W*$ | no[,.!] | wrong | false | not\s+(?:so|quite|in\s+general)
-    | (?:but\s+|however,?\s+|unfortunately,?\s+|alas,?\s+)?(?:this|that|it)(?:\s+\w+){0,2}?
-      (?:\s+(?:is|was)\s+(?:\w+\s+)?(?:false|wrong|incorrect|not\s+(?:true|correct|right|so))
-        |\s+(?:needs|requires|only\s+holds|holds\s+only|is\s+only|fails|does\s+not\s+hold|is\s+not\W*$|is\s+a\s+mistake))
-    | (?:但是?|然而)?\W*(?:这|此|该|上式|上述).{0,8}?(?:错|不对|不成立|不正确) | 错 | 不对 )"""
-)
-_EQUIVALENCE = pattern(
-    words("if and only if|iff|exactly when|precisely when|equivalent to|only if|only when")
-    + "|当且仅当|等价于|充要条件|充分必要"
-)
-_EQUALITY = pattern(words("equality|equal|tight|等号|取等|相等"))
-_UNIVERSAL = pattern(
-    words(
-        "any|every|all|arbitrary|always|in general|generally|whatever|whether or not|regardless"
-        "|identity|任意|任何|一切|所有|总有|总是|恒|一般|无论|不论"
-    )
-)
-_GENERAL = pattern(
-    words(
-        "always|in general|any two|any distributions?|all distributions|every distribution|总有|总是|恒有|恒成立|一般地|一般而言"
-    )
-)
-_SOLVING = pattern(
-    words(r"solv\w+|solution|gives|yields|so|hence|thus|解得|解出|求解|得|所以|因此|故|即")
-)
+_THEN, _DENIED, _DENIES_THE_LAST = map(pattern, (cues.THEN, cues.DENYING, cues.RETRACTING))
+_EQUIVALENCE, _EQUALITY = pattern(cues.EQUIVALENCE), pattern(cues.EQUALITY)
+_UNIVERSAL, _GENERAL, _SOLVING = map(pattern, (cues.UNIVERSAL, cues.GENERAL, cues.SOLVING))
 
 
 @dataclass(frozen=True)
@@ -188,16 +119,16 @@ def clauses(wording: Wording, following: str = "") -> list[Clause]:
 
 def _turns(wording: Wording, start: int, end: int) -> tuple[tuple[int, Stance], ...]:
     text = wording.text
-    cues = list(_CUE.finditer(text, start, end))
+    found = list(_CUE.finditer(text, start, end))
     turns, standing, phrase = [(start, Stance.CLAIMED)], Stance.CLAIMED, start
-    for i, cue in enumerate(cues):
+    for i, cue in enumerate(found):
         kind, stance = str(cue.lastgroup), turns[-1][1]
         if kind == "when":
             turns = [turn for turn in turns if turn[0] < phrase] + [(phrase, _condition(standing))]
             stance = standing = Stance.CLAIMED
         elif kind == "comma":
             phrase = cue.end()
-            if not _carries_over(text, cue, standing, cues[i + 1 : i + 40]):
+            if not _carries_over(text, cue, standing, found[i + 1 : i + 40]):
                 stance = standing = Stance.CLAIMED
             elif stance == Stance.CITED and not _is_between_relations(wording, cue):
                 stance = standing

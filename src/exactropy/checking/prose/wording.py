@@ -100,7 +100,7 @@ class Wording:
         return [name for tree in self.trees(match, group) for name in subjects_of(tree)]
 
     def amount(self, match: re.Match[str], group: str) -> Node | None:
-        """The quantity that a group of `match` gives, as `2`, `a = 2`, `a > 0` or `0 < a < 1` do."""
+        """The quantity that a group of `match` gives, as `2`, `a = 2` and `a > 0` do."""
         for tree in self.trees(match, group):
             if not isinstance(tree, Relation):
                 return tree

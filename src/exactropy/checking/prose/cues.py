@@ -1,0 +1,95 @@
+"""The English and Chinese words that show how a formula is meant."""
+
+from __future__ import annotations
+
+from exactropy.checking.prose.wording import words
+
+NEGATING = (
+    words(
+        """not necessarily|need not|not imply|not mean|not have|not satisfy|not that|cannot|never
+        |impossible|violates?|rather than|instead of|would mean|would imply|can have|can happen
+        |possible that|possible to have|there exists?|counterexample
+        |不一定|未必|不能|并不|并非|不满足|是否|而不是|可能有|(?<!若)存在"""
+    )
+    + r"|there\s+are_(?=◆_(?:such|with|for)\b)|\bnot_(?=◆)"
+)
+EQUIVALENCE = words(
+    """if and only if|iff|only if|only when|exactly when|precisely when|just when|equivalent to
+    |necessary and sufficient|当且仅当|仅当|等价于|充要条件|充分必要"""
+)
+LOCATING = words(
+    """with equality|equality holds|equality if|equality when|equality requires|attained at
+    |attained when|attained by|achieved at|achieved when|achieved by|vanishes at|vanishes when
+    |zero at|zero when|maximum at|minimum at|maximi[sz]ed at|minimi[sz]ed at|peaks at
+    |unless|until|whether|取等|等号|只有|除非"""
+)
+REQUIRING = words(
+    r"""subject to|s\.t\.|such that|constraints?|constrained|restrictions?|satisfying|must satisfy
+    |requires?|required|requirements?|requiring|demand|impose|imposing|we want|we need|needs?
+    |conditions?|约束|限制|[须需应要]满足|使得|要求|需要|条件是|条件为|希望"""
+)
+CONCLUDING = words(
+    """then|so|hence|thus|therefore|consequently|it follows|implies|imply|we have|we get|we obtain
+    |we find|we see|we conclude|we know|we can|one has|one gets|one finds|gives?|giving|yields?
+    |yielding|leaves|leads to|becomes|reduces to|simplifies to|shows? that|prove that|verify that
+    |note that|recall|which|can be|may be|comes to|则|那么|所以|因此|于是|从而|故|可得|可知|可以
+    |得到|解得|得出|即得|推出|就有|便有|总有|此时|这时|证明|(?<![具含设没所只共])有|(?<![使取])得"""
+)
+#: Those of the concluding words that close a list of hypotheses.
+THEN = words(r"then|we \w+|show that|prove that|则|那么|有|得|可得|可知|证明")
+DEFINING = words(
+    """defines?|defined|defining|denotes?|denoted|we write|write|writing|put|call|introduce
+    |定义|记作|记为|(?<![标忘])记|构造"""
+)
+ASSUMING = words(
+    r"""let|suppose|assume|assumed|consider|take|fix|choose|pick|imagine|we set|we are given
+    |you are given|we are told|start afresh|假设|假定|令(?=\s*◆)|(?<!建)设|已知|给定|固定|考虑
+    |改为|改成|换成|(?<![选提获抽读可均都不])取(?![值对得到决平期负最极])"""
+)
+SUPPOSING = (
+    words(
+        r"""if|when|whenever|provided|assuming|supposing|as long as|in the case|in case|setting
+        |taking|choosing|letting|putting|substituting|plugging in|solve|solving|如果|假如|倘若
+        |只要|(?<!般)若(?!干)|(?<![应相适恰])当(?![然前中作])|令(?!\s*◆)"""
+    )
+    + r"|(?:^|(?<=[,.:]))\s*set\b|\bat_(?=◆)"
+)
+CITING = (
+    words(
+        """where|with|for|given|since|because|using|under|satisfy
+        |其中|这里|因为|由于|利用|使用|根据|对于|代入|满足"""
+    )
+    + f"|{words('from|by|as|由|对')}_(?=◆)"
+)
+#: Any of these takes back the whole clause.
+DENYING = (
+    words(
+        r"""tempting|tempted|mistaken?|mistakenly|wrongly|false|incorrect|incorrectly|erroneous
+        |erroneously|fallacy|misconception|not true|untrue|not hold|n't hold|fails? in general
+        |fails?(?!\s*\w)|is wrong|are wrong|be wrong|wrong to|not the case|not always|not follow
+        |not valid|invalid|might think|might expect|might guess|might hope|may think|would expect
+        |naive|naively|conjectured?|claims that|claimed that|a student|some students|many students
+        |students often|often write|people often|beginners|disprove|true or false|contradiction
+        |contradicts?|absurd|typo|misprint|错误(?![率概])(?!的[分模])|错的|不对的|不正确|不成立
+        |误以为|误认为|误写|误区|误解|矛盾|是否成立|是否有|有人认为|想当然"""
+    )
+    + r"|[?？]\s*$"
+)
+#: The start of a sentence that takes back the one before.
+RETRACTING = r"""^\W*(?: no\W*$ | no[,.!] | wrong | false | not\s+(?:so|quite|in\s+general)
+    | (?:but\s+|however,?\s+|unfortunately,?\s+|alas,?\s+)?(?:this|that|it)(?:\s+\w+){0,2}?
+      (?:\s+(?:is|was)\s+(?:\w+\s+)?(?:false|wrong|incorrect|not\s+(?:true|correct|right|so))
+        |\s+(?:needs|requires|only\s+holds|holds\s+only|is\s+only|fails|does\s+not\s+hold)
+        |\s+is\s+(?:not\W*$|a\s+mistake))
+    | (?:但是?|然而)?\W*(?:这|此|该|上式|上述).{0,8}?(?:错|不对|不成立|不正确) | 错 | 不对 )"""
+EQUALITY = words("equality|equal|tight|等号|取等|相等")
+UNIVERSAL = words(
+    """any|every|all|arbitrary|always|in general|generally|whatever|whether or not|regardless
+    |identity|任意|任何|一切|所有|总有|总是|恒|一般|无论|不论"""
+)
+GENERAL = words(
+    """always|in general|any two|any distributions?|all distributions|every distribution
+    |总有|总是|恒有|恒成立|一般地|一般而言"""
+)
+SOLVING = words(r"solv\w+|solution|gives|yields|so|hence|thus|解出|求解|得|所以|因此|故|即")
+VERB = words("is|are|equals?|has|have|reads|holds|we|是|为|等于")

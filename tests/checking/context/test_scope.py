@@ -1,0 +1,46 @@
+from exactropy.checking.context.facts import Hypothesis
+from exactropy.checking.context.scope import Scope
+from exactropy.checking.reading.document import Place
+from exactropy.syntax.parser import parse
+
+INDEPENDENT = "Let $X$ and $Y$ be independent."
+ADDITIVE = "We have $H(X,Y) = H(X) + H(Y)$."
+
+
+def test_a_hypothesis_ends_with_its_problem(last):
+    assert last(f"# Problem 1\n\n{INDEPENDENT}\n\n# Problem 2\n\n{ADDITIVE}").verdict == "refuted"
+
+
+def test_a_hypothesis_of_the_section_before_makes_a_step_suspect(last):
+    assert last(f"# Sums\n\n{INDEPENDENT}\n\n# More\n\n{ADDITIVE}").verdict == "suspect"
+
+
+def test_a_hypothesis_holds_in_subsections_and_solutions(last):
+    assert last(f"# Problem 1\n\n{INDEPENDENT}\n\n# Solution\n\n{ADDITIVE}").verdict == "proved"
+
+
+def test_arbitrary_variables_have_no_hypotheses(last):
+    text = f"{INDEPENDENT} Now $X$ and $Y$ are arbitrary. {ADDITIVE}"
+    assert last(text).verdict == "refuted"
+
+
+def test_a_name_takes_its_latest_value(findings):
+    text = "Let $p = (1, 0)$, so $H(p) = 0$. Now take $p = (1/2, 1/2)$, so $H(p) = 0$."
+    assert [f.verdict for f in findings(text)][1::2] == ["proved", "refuted"]
+
+
+def test_nothing_is_refuted_with_the_numbers_of_another_example(last):
+    text = "# Example 1\n\nLet $p = (1/2, 1/2)$.\n\n# Example 2\n\nHere $H(p) = 2$ bits."
+    assert last(text).verdict == "suspect"
+
+
+def test_numbers_that_go_unused_fade(last):
+    text = "Let $n = 2$." + "\n\nWords." * 60 + r" Then $\log_2 n = 5$."
+    assert last(text).verdict == "unknown"
+
+
+def test_the_facts_for_a_step_do_not_grow_with_the_text():
+    scope = Scope()
+    for line in range(1000):
+        scope.add(Hypothesis(Place("notes", line), parse(f"I(X;Y_{line}) = 0")))
+    assert len(scope.setting(["X"]).facts) <= 64

@@ -1,0 +1,38 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "claim"),
+    [
+        ("Let $X$ and $Y$ be independent.", "I(X;Y) = 0"),
+        ("Take independent random variables $X, Y, Z$.", "I(X;Y,Z) = 0"),
+        ("Here X is independent of Y.", "H(X|Y) = H(X)"),
+        ("Assume $X$ and $Z$ are conditionally independent given $Y$.", "I(X;Z|Y) = 0"),
+        (r"Suppose $X \perp Z \mid Y$.", "I(X;Z|Y) = 0"),
+        ("Let $X - Y - Z$ be a Markov chain.", r"I(X;Z) \le I(X;Y)"),
+        (r"Let $X \leftrightarrow Y \leftrightarrow Z$.", r"I(X;Z) \le I(Y;Z)"),
+        ("Suppose $Y$ is a deterministic function of $X$.", r"H(Y) \le H(X)"),
+        ("Let $X_1$ and $X_2$ be i.i.d.", "H(X_1,X_2) = 2H(X_1)"),
+        ("Let $X$ take $n$ values.", r"H(X) \le \log n"),
+        ("设 $X$ 与 $Y$ 相互独立。", "I(X;Y) = 0"),
+        ("给定 $Y$ 时，$X$ 与 $Z$ 条件独立。", "I(X;Z|Y) = 0"),
+        ("设 $Y$ 是 $X$ 的函数。", "H(X,Y) = H(X)"),
+        ("<!-- exactropy: assume X -> Y -> Z -->\n\n", "I(X;Z|Y) = 0"),
+    ],
+)
+def test_a_hypothesis_in_words_proves_what_is_not_proved_without_it(hypothesis, claim, last):
+    assert last(f"{hypothesis} Then ${claim}$.").verdict == "proved"
+    assert last(f"Then ${claim}$.").verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Let $X$ and $Y$ be not necessarily independent.",
+        "Here $X$ and $Y$ are not independent.",
+        "$I(X;Y) = 0$ if and only if $X$ and $Y$ are independent.",
+        "Let $X$ and $Y$ be conditionally independent given $Z$.",
+    ],
+)
+def test_independence_that_is_only_spoken_of_is_not_assumed(sentence, last):
+    assert last(f"{sentence}\n\nWe have $H(X,Y) = H(X) + H(Y)$.").verdict != "proved"

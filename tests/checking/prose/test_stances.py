@@ -1,0 +1,52 @@
+import pytest
+
+FALSE = "$H(X,Y) = H(X) + H(Y)$"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Suppose that {}.",
+        "If {}, nothing is shared.",
+        "{} if and only if the two are independent.",
+        "Equality holds when {}.",
+        "We maximise the rate subject to {}.",
+        "It is tempting to write {}, but that is false.",
+        "Is it true that {}?",
+        "One might write {}. This is wrong.",
+        "Students often write {}. That needs independence.",
+        "{} does not hold in general.",
+        "假设 {}。",
+        "当 {} 时，两者不共享信息。",
+        "当且仅当 $X$ 与 $Y$ 独立时 {}。",
+        "有人误以为 {}。",
+    ],
+)
+def test_what_is_not_asserted_is_not_refuted(sentence, findings):
+    assert {finding.verdict for finding in findings(sentence.format(FALSE))} == {"definition"}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The chain rule gives {}.",
+        "Let $X$ and $Y$ be discrete random variables; then {}.",
+        "If $X$ is discrete, then {}.",
+        "Show that {}.",
+        "For any $X$ and $Y$, {}.",
+        "由链式法则，{}。",
+        "设 $X$ 与 $Y$ 为离散随机变量，则 {}。",
+    ],
+)
+def test_what_is_asserted_is_judged(sentence, last):
+    assert last(sentence.format(FALSE)).verdict == "refuted"
+
+
+def test_a_bound_is_still_claimed_beside_its_case_of_equality(findings):
+    text = r"$H(X|Y) \le H(X)$, with equality if and only if $I(X;Y) = 0$."
+    assert [finding.verdict for finding in findings(text)] == ["proved", "definition"]
+
+
+def test_each_claim_goes_with_its_own_condition(findings):
+    text = r"In bits, $H(p) = 1$ for $p = (1/2, 1/2)$ and $H(p) = 0$ for $p = (1, 0)$."
+    assert [finding.verdict for finding in findings(text)].count("proved") == 2
