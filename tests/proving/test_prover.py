@@ -118,6 +118,48 @@ def test_a_continuous_variable_beside_itself_has_no_density():
     assert ex.prove("h(X,X) = h(X)").verdict == "unknown"
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "I(W;Y^n) <= I(X^n;Y^n) given W -> X^n -> Y^n",
+        "I(X;Y) <= min(log|X|, log|Y|)",
+        "H(X) <= 1 given X in {0,1}",
+        "H(p,1-p) <= 1",
+        "H(p) = H(1-p)",
+        "H(P_e) <= 1",
+    ],
+)
+def test_textbook_notation_is_read(statement):
+    assert ex.verify(decided(statement)).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "H(X^2) <= H(X)",
+        "sum_j P_{ij} = 1",
+        "H(X_1,...,X_n) >= H(X_n)",
+        "H(X) <= log|X| + 0*E[X]",
+        "n*R <= H(W) given H(W) = nR",
+        "ln(xy) = ln(x) + ln(y)",
+        "H_b(X) = log_b(2)*H(X)",
+        "h(f) >= 0",
+        "H(p/2) <= 1",
+        "H(D) <= 1 given 0 <= D <= 1",
+        "H(X_1) <= log|𝒳|",
+        "H(X,Y) <= log|𝒳*𝒴|",
+    ],
+)
+def test_notation_with_two_meanings_gets_no_verdict_that_fits_only_one(statement):
+    assert decided(statement).verdict == "unknown"
+
+
+def test_a_matrix_whose_rows_sum_to_1_is_no_joint_distribution():
+    rows = "sum_j P_{ij} = 1"
+    assert ex.prove("sum_{i,j} P_{ij} = 1", rows).verdict != "proved"
+    assert ex.prove("sum_{i,j} p_i*P_{ij} = 1", rows).verdict == "proved"
+
+
 def test_nothing_is_proved_in_a_base_that_makes_entropy_negative():
     assert ex.prove("H(X) >= 0", base="1/2").verdict != "proved"
 

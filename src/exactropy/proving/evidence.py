@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 from exactropy.proving.linear import certificate, refutation
-from exactropy.proving.linear.saved import Malformed, listed, stated, text
+from exactropy.proving.linear.saved import Malformed, formula, listed, stated
 from exactropy.proving.linear.verifier import InvalidProof
-from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Node
 
 _Outcome = Literal["proved", "refuted"]
@@ -30,7 +29,7 @@ def examine(data: object) -> Finding:
         raise Malformed("a certificate is a JSON object")
     evidence = data.get("certificate", data.get("counterexample", data))
     verdict, check = _checker(evidence)
-    statement = *stated(evidence), [parse(text(p)) for p in listed(evidence.get("provided", []))]
+    statement = *stated(evidence), [*map(formula, listed(evidence.get("provided", [])))]
     try:
         if evidence is not data:
             _check_cover(data, evidence, verdict)
@@ -48,15 +47,23 @@ def _checker(evidence: object) -> tuple[_Outcome, Callable[[Any], object]]:
             return "refuted", refutation.load_refutation
         case {"kind": "analytic", "proof": _}:
             return "proved", _check_analytic
-    hint = "Every proof can be verified, and the counterexamples to linear claims."
-    raise Malformed("this holds no certificate or counterexample of a known format", hint=hint)
+        case {"kind": "analytic", "cases": _}:
+            return "refuted", _check_case
+    raise Malformed("this holds no certificate or counterexample of a known format")
 
 
 def _check_analytic(evidence: Mapping[str, Any]) -> None:
     from exactropy.proving.analytic.certificate import verify
 
-    if not verify(dict(evidence)):
+    if not verify(evidence):
         raise InvalidProof("the steps do not prove the claim")
+
+
+def _check_case(evidence: Mapping[str, Any]) -> None:
+    from exactropy.proving.analytic.refutation import verify
+
+    if not verify(evidence):
+        raise InvalidProof("the case does not refute the claim with the values that it shows")
 
 
 def _check_cover(answer: Mapping[str, Any], evidence: Mapping[str, Any], verdict: str) -> None:

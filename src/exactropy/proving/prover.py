@@ -40,7 +40,9 @@ def decide(
     other = _analytic(claim, given, base, thorough)
     if other and other.status != "unknown":
         return other
-    return decide_statement(linear, thorough) if thorough else verdict
+    verdict = decide_statement(linear, thorough) if thorough else verdict
+    # The engine that reads more can better say what it lacked, unless there is a remedy to offer.
+    return other if other and verdict.status == "unknown" and not linear.unread[0].hint else verdict
 
 
 def _analytic(claim: Node, given: Sequence[Node], base: Node, thorough: bool) -> Verdict | None:

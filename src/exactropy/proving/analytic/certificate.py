@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, NamedTuple
 
@@ -17,7 +18,6 @@ from exactropy.proving.sums.reading.idioms import regularised
 from exactropy.proving.sums.reading.statement import read_statement
 from exactropy.proving.sums.setting import Setting
 from exactropy.syntax import tree
-from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text
 
 KIND, VERSION = "analytic", 1
@@ -66,16 +66,26 @@ class Certificate:
     evidence: Evidence
 
     def to_dict(self) -> dict[str, Any]:
-        claim, given, base = self.question
-        return {
-            "kind": KIND,
-            "version": VERSION,
-            "claim": to_text(regularised(claim)),
-            "given": [to_text(regularised(assumption)) for assumption in given],
-            "base": to_text(base),
-            "provided": _provided(self.evidence),
-            "proof": _encoded(self.evidence),
-        }
+        proof = {"provided": _provided(self.evidence), "proof": _encoded(self.evidence)}
+        return header(self.question) | proof
+
+
+def header(question: Question) -> dict[str, Any]:
+    return {
+        "kind": KIND,
+        "version": VERSION,
+        "claim": to_text(regularised(question.claim)),
+        "given": [to_text(regularised(assumption)) for assumption in question.given],
+        "base": to_text(question.base),
+    }
+
+
+def question_of(data: object, *other_keys: str) -> Question:
+    found = saved.keyed(data, "kind", "version", "claim", "given", "base", *other_keys)
+    if (found["kind"], found["version"]) != (KIND, VERSION):
+        raise InputError(f"expected an {KIND} certificate of version {VERSION}")
+    claim, given, base = saved.stated(found)
+    return Question(claim, tuple(given), base)
 
 
 def provisos(setting: Setting) -> tuple[str, ...]:
@@ -88,18 +98,13 @@ def _provided(evidence: Evidence) -> list[str]:
     return list(evidence.provided) if isinstance(evidence, Direct) else []
 
 
-def verify(data: object) -> bool:
+def verify(data: Mapping[str, Any]) -> bool:
     """Whether `data` proves the claim that it names, under its assumptions and provisos."""
-    keys = ("kind", "version", "claim", "given", "base", "provided", "proof")
-    kind, version, claim, given, base, provided, proof = saved.fields(data, *keys)
-    if (kind, version) != (KIND, VERSION):
-        raise InputError(f"expected an {KIND} certificate of version {VERSION}")
-    texts = map(saved.text, (claim, base, *saved.listed(given)))
-    claim, base, *given = (parse(text, latex=False) for text in texts)
+    question = question_of(data, "provided", "proof")
     try:
-        evidence = _decoded(proof)
-        require(provided == _provided(evidence), "the conditions are misstated")
-        check(Question(claim, tuple(given), base), evidence)
+        evidence = _decoded(data["proof"])
+        require(data["provided"] == _provided(evidence), "the conditions are misstated")
+        check(question, evidence)
     except Rejected:
         return False
     except (LookupError, TypeError, AttributeError, AssertionError, RecursionError) as fault:

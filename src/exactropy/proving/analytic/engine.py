@@ -28,21 +28,21 @@ from exactropy.proving.analytic.kernel import (
     tangent_between,
 )
 from exactropy.proving.analytic.logic import Question
-from exactropy.proving.analytic.numbers import evaluate
+from exactropy.proving.analytic.numbers import Evaluation, evaluate
+from exactropy.proving.analytic.refutation import Refutation
 from exactropy.proving.analytic.relevance import needed, related
 from exactropy.proving.analytic.search import Search
 from exactropy.proving.sums.algebra.polynomial import Polynomial
 from exactropy.proving.sums.counterexample import Counterexample, listing
 from exactropy.proving.sums.display import Display
-from exactropy.proving.sums.reading.notation import is_expectation
-from exactropy.proving.sums.reading.statement import read_statement
+from exactropy.proving.sums.reading.notation import is_expectation, looks_like_law
 from exactropy.proving.sums.refutation import Refuter
-from exactropy.proving.sums.setting import Setting, excess
+from exactropy.proving.sums.setting import Setting, excess, settings_of
 from exactropy.proving.sums.terms import Unreadable
 from exactropy.proving.verdict import Verdict
 from exactropy.syntax.build import TWO, negate
 from exactropy.syntax.derivation import Derivation, Phrase
-from exactropy.syntax.tree import Big, Integral, Log, Node, Relation
+from exactropy.syntax.tree import Big, Dots, Integral, Log, Node, Relation
 
 _EFFORT = {False: 150, True: 1500}
 
@@ -72,7 +72,10 @@ def decide(
     left out, and a claim whose notation had to be guessed at is never refuted.
     """
     question = Question(claim, tuple(given if thorough else related(claim, given)), base)
-    return _decide(question, thorough)
+    verdict = _decide(question, thorough)
+    if verdict and isinstance(found := verdict.counterexample, Refutation):
+        return replace(verdict, counterexample=replace(found, question=question))
+    return verdict
 
 
 def _decide(question: Question, thorough: bool) -> Verdict | None:
@@ -83,11 +86,17 @@ def _decide(question: Question, thorough: bool) -> Verdict | None:
     try:
         verdict = _numeric(question, link) or _comparison(question, link, thorough)
     except (Undecided, Undefined) as fault:
-        if any(isinstance(n, Big | Integral | Log) or is_expectation(n) for n in link.walk()):
+        if any(map(_is_beyond_entropies, link.walk())):
             verdict = Verdict("unknown", _UNREAD(fault.cause))
     if verdict and verdict.status != "unknown":
         return verdict
     return _reduced(question, thorough) or _instance(question, thorough) or verdict
+
+
+def _is_beyond_entropies(node: Node) -> bool:
+    """Whether the linear prover's reason for declining would miss the point."""
+    is_analytic = isinstance(node, Big | Dots | Integral | Log)
+    return is_analytic or is_expectation(node) or looks_like_law(node)
 
 
 def _reduced(question: Question, thorough: bool) -> Verdict | None:
@@ -150,20 +159,23 @@ def _numeric(question: Question, link: Relation) -> Verdict | None:
     if found and found.holds:
         return Verdict("proved", _NUMBERS, (), found.derivation, Certificate(question, Numeric()))
     if found and not question.given:
-        return Verdict("refuted", found.describe(), (), found.derivation, counterexample=found)
+        return _refuted(question, found)
     return None
+
+
+def _refuted(question: Question, *found: Counterexample | Evaluation) -> Verdict:
+    refutation = Refutation(question, question, found)
+    return Verdict("refuted", found[0].describe(), (), found[0].derivation, None, refutation)
 
 
 def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
     """Cheap attempts on both sides come before costly ones."""
-    settings = [Setting(read_statement(link, question.given, question.base))]
+    settings = settings_of(link, question.given, question.base)
     if settings[0].is_contradictory:
         return Verdict("unknown", _CONTRADICTORY)
     # A claim that is too large, or undefined, is turned away before any search.
     with suppress(Unreadable):
         settings[0].normal(excess(settings[0].statement.claim))
-    if settings[0].statement.may_average:
-        settings.append(Setting(read_statement(link, question.given, question.base, True)))
     obstacles = [
         text
         for s in settings
@@ -182,9 +194,7 @@ def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
             if k not in found and (case := refute(refuter)):
                 found[k] = case
         if len(found) == len(settings):
-            return Verdict(
-                "refuted", found[0].describe(), (), found[0].derivation, counterexample=found[0]
-            )
+            return _refuted(question, *(found[k] for k in sorted(found)))
     return Verdict("unknown", _DOUBTED(obstacles[0]) if obstacles else _NOT_FOUND)
 
 

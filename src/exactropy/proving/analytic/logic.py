@@ -26,6 +26,7 @@ from exactropy.syntax.tree import (
 _SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">="})
 
 _STRICT = Phrase("since equality would contradict {0}", "因为取等将与 {0} 矛盾")
+_EACH = Phrase("by comparing with each in turn", "逐一比较")
 _SQUARES = Phrase("by comparing squares", "比较两边的平方")
 _EXPONENTS = Phrase("by comparing exponents", "比较两边的指数")
 _INDUCTION = Phrase(
@@ -98,6 +99,10 @@ def _by_monotony(question: Question, link: Relation) -> Iterator[Reduction]:
     if ">" in sign:
         small, sign, large = large, sign.replace(">", "<"), small
     match small, large:
+        case _, Apply(Name("min"), (_, _, *_) as parts) if "<" in sign:
+            yield Reduction([question.about(relate(small, sign, part)) for part in parts], _EACH)
+        case Apply(Name("max"), (_, _, *_) as parts), _ if "<" in sign:
+            yield Reduction([question.about(relate(part, sign, large)) for part in parts], _EACH)
         case _, Apply(Name("sqrt"), (square,)) if "<" in sign:
             yield Reduction(
                 [question.about(relate(Power(Mul((small,)), TWO), sign, square))], _SQUARES
@@ -136,3 +141,11 @@ def instances(question: Question) -> Iterator[tuple[Node, Question]]:
                     relate(induction.n, "=", Number(str(length))),
                     Question(induction.claim_at(length), given, question.base),
                 )
+
+
+def consequences(question: Question) -> Iterator[Question]:
+    """The single comparisons that `question` implies: to refute one is to refute it."""
+    if question.link:
+        yield question
+    for part in (*conjuncts(question), *(instance for _, instance in instances(question))):
+        yield from consequences(part)

@@ -47,15 +47,23 @@ def statement_of(data: Mapping[str, Any], *other_keys: str) -> Statement:
 
 def stated(data: Mapping[str, Any]) -> tuple[Node, list[Node], Node]:
     """The claim, the assumptions and the base."""
-    given = [parse(text(assumption)) for assumption in listed(data.get("given"))]
-    return parse(text(data.get("claim"))), given, parse(text(data.get("base")))
+    given = list(map(formula, listed(data.get("given"))))
+    return formula(data.get("claim")), given, formula(data.get("base"))
+
+
+def formula(data: object) -> Node:
+    return parse(text(data), latex=False)
 
 
 def fields(data: object, *keys: str) -> list[Any]:
-    """The values of an object with exactly these keys: nothing in a certificate goes unread."""
+    return list(keyed(data, *keys).values())
+
+
+def keyed(data: object, *keys: str) -> dict[str, Any]:
+    """An object with exactly these keys: nothing in a certificate goes unread."""
     if not isinstance(data, Mapping) or data.keys() != set(keys):
         raise _expected(f"an object with just the keys {', '.join(keys)}", data)
-    return [data[key] for key in keys]
+    return {key: data[key] for key in keys}
 
 
 def listed(data: object) -> list[Any]:

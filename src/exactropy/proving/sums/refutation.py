@@ -10,7 +10,7 @@ from exactropy.exact.arithmetic import COMPARISONS
 from exactropy.exact.value import Value
 from exactropy.proving.sums.cases import Case, Exact, Floats
 from exactropy.proving.sums.counterexample import Counterexample
-from exactropy.proving.sums.sampling import Sampler, made_independent
+from exactropy.proving.sums.sampling import Sampler, is_outcome, made_independent
 from exactropy.proving.sums.setting import Setting
 from exactropy.proving.sums.terms import Comparison, Entry, Index
 
@@ -113,6 +113,9 @@ def _meets_assumptions(setting: Setting, exact: Exact) -> bool:
                 continue
             if not COMPARISONS[assumption.comparison.sign](left, right):
                 return False
+    outcomes = [(p[:2], x) for p, x in case.numbers.items() if is_outcome(p, statement)]
+    if len(set(outcomes)) < len(outcomes):
+        return False
     return all(
         sum(table.values()) == 1 and min(table.values()) >= 0 for table in case.tables.values()
     ) and all(

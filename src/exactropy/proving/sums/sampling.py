@@ -15,6 +15,7 @@ from exactropy.proving.sums.algebra.intervals import Interval, is_infinite
 from exactropy.proving.sums.algebra.normal_form import Independence
 from exactropy.proving.sums.algebra.polynomial import Atom
 from exactropy.proving.sums.cases import ARGUMENT, Case, Place, Table
+from exactropy.proving.sums.reading.statement import Statement
 from exactropy.proving.sums.setting import Setting
 from exactropy.proving.sums.terms import Entry, Index, Size, Total
 from exactropy.syntax.build import ONE, TWO, call, negate, subtract
@@ -27,6 +28,9 @@ _SIZES = (2, 2, 2, 3, 2, 2, 3, 4)
 _RARE_SIZES = (1, 5, 8, 16, 40, 256)
 _SHARES = [Fraction(k, n) for n in (2, 3, 4, 5, 10) for k in range(1, n) if math.gcd(k, n) == 1]
 _CONVEX: list[Node] = [Power(ARGUMENT, TWO), call("exp", ARGUMENT), subtract(ONE, ARGUMENT)]
+
+# What stands in for a function that is declared convex (1) or concave (-1).
+FUNCTIONS = {1: _CONVEX, -1: [*map(negate, _CONVEX)]}
 
 
 class Sampler:
@@ -53,7 +57,7 @@ class Sampler:
         for law, variables in self.statement.laws.items():
             tables[law] = self._table(law, [sizes[a] for a in variables.values()], tables.values())
         functions = {
-            name: self.random.choice(_CONVEX if shape > 0 else [*map(negate, _CONVEX)])
+            name: self.random.choice(FUNCTIONS[shape])
             for name, shape in self.statement.shapes.items()
         }
         return Case(sizes, tables, functions, self._draw)
@@ -100,7 +104,7 @@ class Sampler:
             for other, weight in zip(row, weights, strict=True):
                 case.numbers.setdefault(other, self.totals[place.family] * weight / sum(weights))
             return case.numbers[place]
-        must_differ = self._is_outcome(place) and allowed.low < allowed.high
+        must_differ = is_outcome(place, self.statement) and allowed.low < allowed.high
         taken = {case.numbers.get(other) for other in row if must_differ}
         if self._is_count(place):
             counts = (Fraction(self.random.randint(1, 5)) for _ in range(_RETRIES))
@@ -108,9 +112,6 @@ class Sampler:
                 return count
         draws = (self._number(allowed, is_fine=k > _RETRIES) for k in itertools.count())
         return next(number for number in draws if number not in taken)
-
-    def _is_outcome(self, place: Place) -> bool:
-        return place.family is None or place.family.head in self.statement.carriers
 
     def _is_count(self, place: Place) -> bool:
         """Letters that are whole numbers by custom stay so, until the last level."""
@@ -145,7 +146,7 @@ class Sampler:
         target = self.random.choice(targets)
         if isinstance(target, Place):
             number = case.numbers[target] + step * max(1, round(abs(case.numbers[target])))
-            is_taken = self._is_outcome(target) and number in case.numbers.values()
+            is_taken = is_outcome(target, self.statement) and number in case.numbers.values()
             if not is_taken and not self._is_count(target):
                 near.numbers[target] = number
         else:
@@ -158,6 +159,10 @@ class Sampler:
             weights[second] += moved
             near.tables[target] = self._fitted(target, weights)
         return near
+
+
+def is_outcome(place: Place, statement: Statement) -> bool:
+    return place.family is None or place.family.head in statement.carriers
 
 
 def _in_row(place: Place, position: int) -> Place:

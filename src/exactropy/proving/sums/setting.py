@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,10 +16,10 @@ from exactropy.proving.sums.algebra.normal_form import NormalForm
 from exactropy.proving.sums.algebra.polynomial import Atom, Polynomial, leaf, single
 from exactropy.proving.sums.algebra.region import Region
 from exactropy.proving.sums.algebra.summation import pattern
-from exactropy.proving.sums.reading.statement import Assumption, Statement
+from exactropy.proving.sums.reading.statement import Assumption, Statement, read_statement
 from exactropy.proving.sums.terms import Comparison, Entry, Index, Size, Total, Unreadable
 from exactropy.syntax.build import INFINITY, ZERO, call, subtract
-from exactropy.syntax.tree import Apply, Log, Name, Node, Power
+from exactropy.syntax.tree import Apply, Log, Name, Node, Power, Relation
 
 
 class Solution(NamedTuple):
@@ -246,3 +247,10 @@ class Setting:
             return None
         is_safe = self.region.is_nonzero(slope) or self.region.is_nonzero(rest)
         return quotient(-rest, slope) if is_safe else None
+
+
+def settings_of(claim: Relation, given: Sequence[Node], base: Node) -> list[Setting]:
+    """One for each reading: a divergence between conditional distributions may be an average."""
+    plain = read_statement(claim, given, base)
+    averaged = [read_statement(claim, given, base, averaged=True)] if plain.may_average else []
+    return [Setting(statement) for statement in (plain, *averaged)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from exactropy.proving.linear.reading.faults import NotLinear
 from exactropy.proving.linear.reading.names import called, is_name, spelling, stem, variable_lists
-from exactropy.proving.linear.reading.vocabulary import listed_names
+from exactropy.proving.linear.reading.vocabulary import is_block, listed_names
 from exactropy.syntax.tree import Add, Apply, Mul, Name, Neg, Node, Number, Subscript
 
 _LAWS = ("P", "Q")
@@ -47,6 +47,8 @@ def loose_indices(variables: Sequence[Node], given: Sequence[Node]) -> Iterator[
 
     An assumption on `X_i` may be meant for every `i`, and `X_{A,B}` may hold `X_A`.
     """
+    for block in filter(is_block, variables):
+        yield NotLinear(block, "may be a power or a sequence, so it is taken as a whole")
     families = defaultdict(list)
     for variable in filter(is_name, variables):
         families[stem(variable)].append(variable)

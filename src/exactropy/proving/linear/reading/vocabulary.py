@@ -116,8 +116,8 @@ class Vocabulary:
         is_capital = (stem(name)[:1].isupper() for name in names_in(node))
         if not isinstance(node, _Arithmetic | Apply) or not any(is_capital):
             raise NotLinear(node, "is not a random variable")
-        if isinstance(node, Power) and not isinstance(node.base, Number):
-            raise NotLinear(node, "may be a power or a sequence")
+        if is_block(node):
+            return self._bit(node)
         self._arguments(node)  # Decline a formula before it has a bit.
         self.implied += self.define(self._bit(node), node)
         return self._bits[node]
@@ -148,6 +148,11 @@ class Vocabulary:
             for name in (name for equation in linked for name in names_in(equation)):
                 if stem(name)[0].isupper():
                     self._bit(name)
+
+
+def is_block(node: Node) -> bool:
+    """`X^n` is a random variable whether it is a sequence or a power, so it is taken whole."""
+    return isinstance(node, Power) and stem(node.base)[:1].isupper() and not _is_reserved(node.base)
 
 
 def listed_names(node: Node, inside_formula: bool = False) -> Iterator[Node]:

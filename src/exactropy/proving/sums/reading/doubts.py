@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from exactropy.proving.linear.reading.names import called
 from exactropy.proving.sums.reading.alphabets import Alphabet
+from exactropy.proving.sums.reading.notation import alphabet_of
 from exactropy.proving.sums.reading.vocabulary import Vocabulary
 from exactropy.proving.sums.terms import (
     Entry,
@@ -16,7 +19,9 @@ from exactropy.proving.sums.terms import (
     free_indices,
     is_unnamed,
 )
-from exactropy.syntax.tree import Node
+from exactropy.syntax.tree import Name, Node
+
+_SCALED = re.compile("[a-z][A-Z]")
 
 
 def doubts(terms: Sequence[Node], alphabets: Mapping[str, Alphabet]) -> Iterator[str]:
@@ -33,15 +38,45 @@ def doubts(terms: Sequence[Node], alphabets: Mapping[str, Alphabet]) -> Iterator
             family.head[-1].isdigit() and family.head.split("_")[0] in heads
         ):
             yield f"{family.head} may belong to a family"
+    yield from _run_together({family.head for family in families if not family.carriers})
+    yield from _two_meanings(terms[0], nodes)
     samples = {node.sample for node in nodes if isinstance(node, Slot) and node.sample}
     if samples & {*heads, *(carrier for family in families for carrier in family.carriers)}:
         yield "an observation is also used as a number"
     entries = (node for node in terms[0].walk() if isinstance(node, Entry))
-    if any(not i.serial and i.name[0].isupper() for entry in entries for i in entry.indices):
+    if any(_is_free_variable(index) for entry in entries for index in entry.indices):
         yield "a function of a random variable may be one of its distribution"
     continuous = {name for name, alphabet in alphabets.items() if alphabet.is_continuous}
     if any(index.alphabet in continuous for term in terms for index in values_used(term)):
         yield "a continuous variable is used as a number"
+
+
+def _run_together(numbers: set[str]) -> Iterator[str]:
+    """Words such as `xy` beside `x` and `y`, or `nR` beside `R`."""
+    for word in sorted(word for word in numbers if len(word) > 1):
+        if set(word) <= numbers or (_SCALED.fullmatch(word) and word[1] in numbers):
+            yield f"{word} is read as one name, but may mean {'*'.join(word)}"
+
+
+def _two_meanings(claim: Node, nodes: Sequence[Node]) -> Iterator[str]:
+    ranges = {node.alphabet for node in nodes if isinstance(node, Index)}
+    if ranges and any(isinstance(node, Size) and node.alphabet not in ranges for node in nodes):
+        yield "it is not clear which alphabet a size belongs to"
+    bars = (node for node in claim.walk() if called(node) == "abs")
+    if any(_may_have_size(part) for node in bars for part in node.walk()):
+        yield "the bars around a variable or a set may give its size"
+    for mass in (node for node in nodes if isinstance(node, Mass) and node.law.isupper()):
+        if sum(is_unnamed(slot.variable) for slot in mass.slots) == 2:
+            yield f"{mass.law} may be a transition matrix rather than a joint distribution"
+
+
+def _may_have_size(term: Node) -> bool:
+    is_set = isinstance(term, Entry) and alphabet_of(Name(term.family.head)) is not None
+    return is_set or _is_free_variable(term)
+
+
+def _is_free_variable(term: Node) -> bool:
+    return isinstance(term, Index) and not term.serial and term.name[0].isupper()
 
 
 def guesses(
@@ -49,9 +84,6 @@ def guesses(
 ) -> Iterator[str]:
     """Ties between names that the author may have taken for granted."""
     nodes = list(claim.walk())
-    ranges = {node.alphabet for node in nodes if isinstance(node, Index)}
-    if any(isinstance(node, Size) and node.alphabet not in ranges for node in nodes):
-        yield "it is not clear which alphabet a size belongs to"
     if {"p", "P"} <= set(laws):
         yield "p and P may be one distribution"
     unnamed = any(is_unnamed(variable) for variables in laws.values() for variable in variables)

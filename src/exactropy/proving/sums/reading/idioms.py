@@ -15,6 +15,8 @@ from exactropy.proving.sums.reading.notation import (
     is_capital,
     is_outcome,
     is_starred,
+    labels,
+    listed,
     looks_like_law,
     measure_name,
     spelled,
@@ -34,6 +36,7 @@ from exactropy.syntax.tree import (
     Node,
     Number,
     Power,
+    Range,
     Relation,
     Subscript,
 )
@@ -74,11 +77,21 @@ def regularised(node: Node, bound: frozenset[Node] = frozenset()) -> Node:
             return Log(argument, TWO)
         case Apply(Name("sum" | "prod" as operator), (body, *indices)):
             return Big(operator, body, Items(tuple(indices), "") if indices else None)
+        case Relation((Name() as x, Items((first, *_, last) as items, "{}")), ("in",)) if first in (
+            ZERO,
+            ONE,
+        ) and items == _counting(first, len(items)):
+            return replace(node, operands=(x, Range(first, last)))
         case Add(terms):
             return _folded(terms, "sum") or node
         case Mul(factors):
             return _folded(factors, "prod") or _applied(factors, bound) or node
     return node
+
+
+def _counting(first: Node, length: int) -> tuple[Node, ...]:
+    """Whole numbers in a row, from 0 or 1."""
+    return tuple(Number(str(k + (first == ONE))) for k in range(length))
 
 
 def _is_whole(domain: Name, bound: frozenset[Node]) -> bool:
@@ -101,17 +114,20 @@ def _is_function_power(node: Apply) -> bool:
 
 
 def in_one_case(trees: Sequence[Node]) -> list[Node]:
-    """Where `p` has outcomes, `P` is the same distribution, unless a measure compares the two."""
+    """Where `p` has outcomes, `P` is the same distribution, unless it is compared or a matrix."""
     nodes = [node for tree in trees for node in tree.walk()]
     heads = {next(node.children()) for node in nodes if isinstance(node, Apply | Subscript)}
     measures = [set(node.walk()) for node in nodes if measure_name(node)]
     formulas = (tree for tree in trees if not (isinstance(tree, Relation) and "~" in tree.signs))
     numbers = {name for tree in formulas for name in bare_names(tree)}
+    scripted = (node for node in nodes if isinstance(node, Subscript) and not labels(node))
+    shapes = {(node.base, len(listed(node.index))) for node in scripted}
     same: dict[Node, Node] = {
         whole: masses
         for whole, masses in ((Name("P"), Name("p")), (Name("Q"), Name("q")))
         if masses in heads and whole in nodes and not {whole, masses} & numbers
         if not any({whole, masses} <= names for names in measures)
+        if not {(whole, 2), (masses, 1)} <= shapes
     }
     return [tree.substitute(same) for tree in trees] if same else list(trees)
 
@@ -167,7 +183,7 @@ def progression(items: Sequence[Node]) -> Big | None:
     ends = [part.index for part in last.walk() if isinstance(part, Subscript)]
     for end in dict.fromkeys(end for end in ends if isinstance(end, Name)):
         for first in (ONE, ZERO):
-            numbers = (Number(str(int(first.text) + k)) for k in range(len(shown)))
+            numbers = _counting(first, len(shown))
             if index and shown == [last.substitute({end: number}) for number in numbers]:
                 return Big("sum", last.substitute({end: index}), relate(index, "=", first), end)
     return None

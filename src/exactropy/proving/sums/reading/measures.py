@@ -14,10 +14,12 @@ from exactropy.proving.sums.terms import Index, Mass, Slot, Total, Unreadable
 from exactropy.syntax.build import ONE, TWO, add, call, multiply, negate, subtract
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import (
+    Add,
     Apply,
     Div,
     Log,
     Mul,
+    Name,
     Neg,
     Node,
     Number,
@@ -46,16 +48,21 @@ def measure(reader: Reader, node: Apply, scope: Scope) -> Node:
     if name in notation.DIVERGENCES or "||" in node.separators:
         return _divergence(reader, name, node, log, scope)
     if _are_variables(reader, node, scope) and name != "Hb":
+        if script == Name("b"):
+            raise Unreadable(f"the b of {to_text(node)} may be a base")
         return _entropy(reader, node, log, scope)
     if set(node.separators) - {","}:
         raise Unreadable(f"{to_text(node)} is not understood")
-    if series := progression(node.arguments):
-        body = Mul((series.body, Log(series.body, base)))
-        return negate(reader.read(replace(series, body=body), scope))
-    if not any(_is_distribution(reader, argument, scope) for argument in node.arguments):
+    series = progression(node.arguments)
+    if series or not any(_is_distribution(reader, part, scope) for part in node.arguments):
         names = (found for argument in node.arguments for found in notation.bare_names(argument))
         if spelled(node.head) not in notation.BINARY_ENTROPIES and any(map(_may_be_random, names)):
             raise Unreadable(f"{to_text(node)} is not the entropy of plain variables")
+        if name == "h" and node.arguments in ((Name("f"),), (Name("g"),)):
+            raise Unreadable(f"{to_text(node)} may be the entropy of a density")
+        if series:
+            body = Mul((series.body, Log(series.body, base)))
+            return negate(reader.read(replace(series, body=body), scope))
         numbers = [reader.read(argument, scope) for argument in node.arguments]
         masses = numbers if len(numbers) > 1 else [*numbers, subtract(ONE, numbers[0])]
         if name == "h" and not base:
@@ -64,11 +71,22 @@ def measure(reader: Reader, node: Apply, scope: Scope) -> Node:
     if len(node.arguments) > 2 or name in ("h", "Hb"):
         raise Unreadable(f"{to_text(node)} is not understood")
     pair = (node.arguments[0], node.arguments[-1])
+    if len(node.arguments) == 1 and not _may_sum_to_one(pair[0]):
+        reader.doubts.append(f"{to_text(pair[0])} may be a number rather than a distribution")
     return negate(_over(reader, pair, lambda p, q: Mul((p, log(q))), scope))
 
 
+def _may_sum_to_one(vector: Node) -> bool:
+    """As a mixture may, unlike `p/2`, `p*q` and `p + q`."""
+    is_mixture = any(isinstance(part, Add) for part in vector.walk())
+    is_weighted = not all(map(stem, vector.children()))
+    is_written_out = any(isinstance(part, Apply | Subscript) for part in vector.walk())
+    return bool(stem(vector)) or is_written_out or (is_mixture and is_weighted)
+
+
 def _may_be_random(name: Node) -> bool:
-    return any(map(str.isupper, stem(name))) and not notation.looks_like_law(name)
+    is_probability = notation.looks_like_law(name) or stem(name) == "Pe"
+    return any(map(str.isupper, stem(name))) and not is_probability
 
 
 def _is_distribution(reader: Reader, node: Node, scope: Scope) -> bool:
@@ -185,7 +203,8 @@ class _Variables:
             if is_value or isinstance(name, Prime) or variable not in reader.vocabulary.variables:
                 raise Unreadable(f"{to_text(name)} is not a random variable")
             if variable in reader.vocabulary.scalars:
-                reader.guesses.append(f"{variable} may be a number")
+                notes = reader.guesses if variable[0] in "UVWXYZ" else reader.doubts
+                notes.append(f"{variable} may be a number, whose entropy is Hb({variable})")
             index = reader.bound_index(variable.lower(), variable)
             slots.append(self.summed.setdefault(variable, Slot(variable, index)))
         if any(slot.variable in self.summed for slot in self.fixed):

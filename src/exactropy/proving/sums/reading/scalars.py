@@ -13,7 +13,9 @@ from exactropy.proving.sums.reading.notation import (
     stem,
 )
 from exactropy.syntax.build import ZERO
-from exactropy.syntax.tree import Apply, Big, Integral, Node, Relation, Subscript
+from exactropy.syntax.tree import Add, Apply, Big, Integral, Node, Number, Relation, Subscript
+
+_ERRORS = frozenset({"P_e", "p_e", "epsilon", "varepsilon"})
 
 
 def scalars_in(node: Node) -> Iterator[Node]:
@@ -51,9 +53,18 @@ def _arguments(call: Apply) -> Iterator[Node]:
         yield from names
     elif measure == "h":
         yield from (found for found in names if not is_capital(found) or looks_like_law(found))
-    elif measure or is_size or notation.is_expectation(call):
+    elif measure:
+        yield from (found for part in call.walk() for found in _complemented(part))
+        yield from (found for found in names if spelled(found) in _ERRORS)
+    elif is_size or notation.is_expectation(call):
         return
     elif name in notation.ELEMENTARY or not all(map(notation.is_outcome, call.arguments)):
         yield from (found for argument in call.arguments for found in scalars_in(argument))
     else:
         yield from filter(looks_like_law, call.arguments)
+
+
+def _complemented(node: Node) -> Iterator[Node]:
+    """The `p` of `1 - p`, which would be no distribution if `p` were one."""
+    if isinstance(node, Add) and any(isinstance(term, Number) for term in node.terms):
+        yield from filter(looks_like_law, bare_names(node))

@@ -15,7 +15,15 @@ from exactropy.proving.sums.reading.definitions import Definition, definition_in
 from exactropy.proving.sums.reading.doubts import doubts, guesses, values_used
 from exactropy.proving.sums.reading.idioms import in_one_case, regularised
 from exactropy.proving.sums.reading.independence import independences_in, is_structure
-from exactropy.proving.sums.reading.notation import is_capital, law_name, listed, spelled, stem
+from exactropy.proving.sums.reading.notation import (
+    binders,
+    is_capital,
+    law_name,
+    listed,
+    looks_like_law,
+    spelled,
+    stem,
+)
 from exactropy.proving.sums.reading.reader import Reader, Scope
 from exactropy.proving.sums.reading.vocabulary import Vocabulary
 from exactropy.proving.sums.terms import Comparison, Index, Size, Total, Unreadable, free_indices
@@ -30,6 +38,7 @@ from exactropy.syntax.tree import (
     Log,
     Name,
     Node,
+    Number,
     Range,
     Relation,
     Subscript,
@@ -79,6 +88,7 @@ def read_statement(
         for tree, source in zip(trees, given, strict=True)
         for part in _conjuncts(tree)
     ]
+    parts += [(relate(entry, ">=", ZERO), s) for part, s in parts if (entry := _transition(part))]
     left_out: list[str] = []
     while True:
         reading = _Reading(regular, parts, base, averaged)
@@ -121,7 +131,21 @@ def _unnormalised(node: Node) -> str | None:
     match node:
         case Relation((Big("sum", Subscript(head) | Apply(head, (_,)), below), other), (sign,)):
             is_whole = not isinstance(below, Relation) or below.signs == ("=",)
-            return spelled(head) if is_whole and (sign, other) != ("=", ONE) else None
+            if is_whole and (sign, other) != ("=", ONE):
+                return spelled(head)
+    entry = _transition(node)
+    return spelled(next(entry.children())) if entry else None
+
+
+def _transition(node: Node) -> Node | None:
+    """The `P_{ij}` in `sum_j P_{ij} = 1`: an entry of a stochastic matrix, not of a joint table."""
+    match node:
+        case Relation((Big("sum", Subscript() | Apply() as entry) as row, Number("1")), ("=",)):
+            head, *scripts = entry.children()
+            places = [name for script in scripts for name in listed(script)]
+            is_plain = not isinstance(entry, Apply) or set(entry.separators) <= {","}
+            is_row = 0 < len({*binders(row)}) < len(places)
+            return entry if is_plain and is_row and looks_like_law(head) else None
     return None
 
 
