@@ -28,6 +28,8 @@ from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Big, Integral, Node, Relation
 
 _MOST_SOLUTIONS = 4
+# Past this many unknowns times constraints, a problem in numbers is left to the numerical solver.
+_MOST_COEFFICIENTS = 8
 _FALSE = Outcome("refuted", "false at the optimum", is_general=True, is_at_optimum=True)
 
 
@@ -88,12 +90,17 @@ class _System:
                     yield relate(replace(total, body=part), "=", ONE)
 
     def judge(self) -> Outcome:
-        solutions = self._solutions(self._slopes, self._constraints)
-        if not solutions:
-            return Outcome("unknown", "the conditions for the optimum could not be solved")
-        if any(map(self._holds, solutions)):
-            return Outcome("proved", "it holds at the stationary point")
-        if len(solutions) > 1 or self._question.sign != "=":
+        """Constraints are brought in as a derivation does: none, normalisation, then the rest."""
+        is_long = (
+            len(self._slopes) > 1
+            and len(self._slopes) * len(self._constraints) > _MOST_COEFFICIENTS
+        )
+        counts = dict.fromkeys([0, 1, *([] if is_long else [len(self._constraints)])])
+        for count in counts:
+            solutions = self._solutions(self._slopes, self._constraints[:count])
+            if any(map(self._holds, solutions)):
+                return Outcome("proved", "it holds at the stationary point")
+        if len(solutions) != 1 or self._question.sign != "=" or is_long:
             return Outcome("unknown", "this was not shown to hold at the optimum")
         return self._refutation(solutions[0])
 
@@ -109,7 +116,8 @@ class _System:
         return False
 
     def _solutions(self, slopes: Sequence[Expr], constraints: Sequence[Expr]) -> list[Solution]:
-        return _solved((*slopes, *constraints), tuple(self._unknowns), tuple(self._known))
+        unknowns = self._unknowns[: len(slopes) + len(constraints)]
+        return _solved((*slopes, *constraints), tuple(unknowns), tuple(self._known))
 
     def _facts(self, solution: Solution) -> list[Fact]:
         return [*self._known, *facts_from(solution.remaining.values())]
