@@ -10,12 +10,9 @@ from exactropy.proving.linear.reading.faults import NotLinear
 from exactropy.proving.linear.reading.idioms import standardised
 from exactropy.proving.linear.reading.names import MEASURES, called
 from exactropy.proving.linear.reading.statement import read_statement
-from exactropy.proving.verdict import Verdict
+from exactropy.proving.verdict import NO_METHOD, Verdict
 from exactropy.syntax.build import TWO
-from exactropy.syntax.derivation import Phrase
 from exactropy.syntax.tree import Apply, Items, Node, Relation
-
-_NO_METHOD = Phrase("no method applies: {0}", "没有适用的方法：{0}")
 
 
 def decide(
@@ -53,7 +50,7 @@ def _analytic(claim: Node, given: Sequence[Node], base: Node, thorough: bool) ->
 
 def _unless_malformed(verdict: Verdict | None, fault: NotLinear) -> Verdict:
     """Where nothing was decided, a fault with a known remedy is the user's to mend."""
-    verdict = verdict or Verdict("unknown", _NO_METHOD(fault.cause))
+    verdict = verdict or Verdict("unknown", NO_METHOD(fault.cause))
     if verdict.status == "unknown" and fault.hint:
         raise fault
     return verdict

@@ -11,6 +11,9 @@ from exactropy.syntax.tree import Node
 
 Status = Literal["proved", "refuted", "unknown"]
 
+NO_METHOD = Phrase("no method applies: {0}", "没有适用的方法：{0}")
+CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
+
 
 class Certificate(Protocol):
     """A proof that can be saved and checked again."""

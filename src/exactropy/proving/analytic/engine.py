@@ -39,7 +39,7 @@ from exactropy.proving.sums.reading.notation import is_expectation, looks_like_l
 from exactropy.proving.sums.refutation import Refuter
 from exactropy.proving.sums.setting import Setting, excess, settings_of
 from exactropy.proving.sums.terms import Unreadable
-from exactropy.proving.verdict import Verdict
+from exactropy.proving.verdict import CONTRADICTORY, NO_METHOD, Verdict
 from exactropy.syntax.build import TWO, negate
 from exactropy.syntax.derivation import Derivation, Phrase
 from exactropy.syntax.tree import Big, Dots, Integral, Log, Node, Relation
@@ -52,8 +52,6 @@ _NOT_FOUND = Phrase("neither a proof nor a counterexample was found", "既未找
 _DOUBTED = Phrase(
     "no proof was found, and no case can refute it: {0}", "未找到证明，也无法用反例否定：{0}"
 )
-_CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
-_UNREAD = Phrase("no method applies: {0}", "没有适用的方法：{0}")
 _PART = Phrase("Claim: {0}.", "命题：{0}。")
 _FOLLOWS = Phrase("So {0} follows, {1}.", "故 {0} 成立（{1}）。")
 _REDUCED = Phrase("{0}; {1}", "{0}；{1}")
@@ -87,7 +85,7 @@ def _decide(question: Question, thorough: bool) -> Verdict | None:
         verdict = _numeric(question, link) or _comparison(question, link, thorough)
     except (Undecided, Undefined) as fault:
         if any(map(_is_beyond_entropies, link.walk())):
-            verdict = Verdict("unknown", _UNREAD(fault.cause))
+            verdict = Verdict("unknown", NO_METHOD(fault.cause))
     if verdict and verdict.status != "unknown":
         return verdict
     return _reduced(question, thorough) or _instance(question, thorough) or verdict
@@ -172,7 +170,7 @@ def _comparison(question: Question, link: Relation, thorough: bool) -> Verdict:
     """Cheap attempts on both sides come before costly ones."""
     settings = settings_of(link, question.given, question.base)
     if settings[0].is_contradictory:
-        return Verdict("unknown", _CONTRADICTORY)
+        return Verdict("unknown", CONTRADICTORY)
     # A claim that is too large, or undefined, is turned away before any search.
     with suppress(Unreadable):
         settings[0].normal(excess(settings[0].statement.claim))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from exactropy.errors import ExactropyError
+from exactropy.exact.arithmetic import COMPARISONS
 from exactropy.proving.analytic.induction import Induction
 from exactropy.syntax.build import ONE, TWO, relate
 from exactropy.syntax.derivation import Phrase
@@ -22,8 +23,6 @@ from exactropy.syntax.tree import (
     Relation,
     Subscript,
 )
-
-_SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">="})
 
 _STRICT = Phrase("since equality would contradict {0}", "因为取等将与 {0} 矛盾")
 _EACH = Phrase("by comparing with each in turn", "逐一比较")
@@ -45,7 +44,9 @@ class Question(NamedTuple):
     def link(self) -> Relation | None:
         """The claim, if it is a single comparison."""
         claim = self.claim
-        is_link = isinstance(claim, Relation) and len(claim.signs) == 1 and claim.signs[0] in _SIGNS
+        is_link = (
+            isinstance(claim, Relation) and len(claim.signs) == 1 and claim.signs[0] in COMPARISONS
+        )
         return claim if is_link and isinstance(claim, Relation) else None
 
     def about(self, claim: Node, *assumed: Node) -> Question:
@@ -63,7 +64,7 @@ def conjuncts(question: Question) -> list[Question]:
         case Relation((x, Items((low, high), "()" | "[]" | "[)" | "(]" as ends)), ("in",)):
             above, below = ("<" if end in "()" else "<=" for end in ends)
             return [question.about(relate(low, above, x)), question.about(relate(x, below, high))]
-        case Relation(_, (_, _, *_) as signs) as chain if set(signs) <= _SIGNS:
+        case Relation(_, (_, _, *_) as signs) as chain if set(signs) <= COMPARISONS.keys():
             return [question.about(relate(*link)) for link in chain.links()]
     return []
 

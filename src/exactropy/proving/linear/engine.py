@@ -19,7 +19,7 @@ from exactropy.proving.linear.search.shannon import quick_contradiction, settle
 from exactropy.proving.linear.verifier import Contradiction, InvalidProof
 from exactropy.proving.linear.witness import Witness
 from exactropy.proving.linear.writing.proofs import written_proof
-from exactropy.proving.verdict import Verdict
+from exactropy.proving.verdict import CONTRADICTORY, Verdict
 from exactropy.syntax.derivation import Phrase
 
 if TYPE_CHECKING:
@@ -43,7 +43,6 @@ _UNREAD = Phrase(
     "no proof was found, and not everything was understood: {0}",
     "未找到证明，且有未能理解之处：{0}",
 )
-_CONTRADICTORY = Phrase("the assumptions contradict each other", "假设相互矛盾")
 
 # Numbers of variables: the complete program is solved at once if small, and late if large.
 _SMALL, _LARGE = 8, 10
@@ -124,7 +123,7 @@ def _refuted(refutation: Refutation) -> Verdict:
 def _proved(certificate: LinearCertificate) -> Verdict:
     proofs, used = certificate.proofs, certificate.used
     if used and proofs and all(map(_is_vacuous, certificate.statement.cases)):
-        return Verdict("unknown", _CONTRADICTORY)
+        return Verdict("unknown", CONTRADICTORY)
     if any(proof.copies for proof in proofs):
         reason = _COPYING
     elif any(proof.inequalities for proof in proofs):

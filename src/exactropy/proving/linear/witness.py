@@ -164,8 +164,6 @@ def computed(formula: Node, variables: Sequence[Node], outcome: Outcome) -> int 
             return reduce(xor, values)
         case _, "min" | "max":
             return min(values) if called(formula) == "min" else max(values)
-        case _, "abs" if len(values) == 1:
-            return abs(values[0])
     return None
 
 

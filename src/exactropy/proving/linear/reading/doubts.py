@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from exactropy.proving.linear.reading.faults import NotLinear
 from exactropy.proving.linear.reading.names import called, is_name, spelling, stem, variable_lists
+from exactropy.proving.linear.reading.unrolling import whole_number
 from exactropy.proving.linear.reading.vocabulary import is_block, listed_names
 from exactropy.syntax.tree import Add, Apply, Mul, Name, Neg, Node, Number, Subscript
 
@@ -42,13 +43,20 @@ def _relates(found: Node, names: Sequence[Node]) -> bool:
     return len(names) > 1 and any(stem(n)[0].isupper() and stem(n) not in _LAWS for n in names)
 
 
-def loose_indices(variables: Sequence[Node], given: Sequence[Node]) -> Iterator[NotLinear]:
-    """Indexed variables that may be tied to their namesakes, so that no counterexample is safe.
-
-    An assumption on `X_i` may be meant for every `i`, and `X_{A,B}` may hold `X_A`.
-    """
+def hidden_ties(variables: Sequence[Node], given: Sequence[Node]) -> Iterator[NotLinear]:
+    """Variables that may be tied to others by their names, so that no counterexample is safe."""
     for block in filter(is_block, variables):
         yield NotLinear(block, "may be a power or a sequence, so it is taken as a whole")
+    words = {name.text: name for name in variables if isinstance(name, Name)}
+    for text, name in words.items():
+        is_letters = 1 < len(text) < 4 and text.isalpha() and (text.islower() or text.isupper())
+        if is_letters and words.keys() & set(text):
+            yield NotLinear(name, "may be several variables side by side")
+    yield from _loose_indices(variables, given)
+
+
+def _loose_indices(variables: Sequence[Node], given: Sequence[Node]) -> Iterator[NotLinear]:
+    """An assumption on `X_i` may be meant for every `i`, and `X_{A,B}` may hold `X_A`."""
     families = defaultdict(list)
     for variable in filter(is_name, variables):
         families[stem(variable)].append(variable)
@@ -64,5 +72,15 @@ def loose_indices(variables: Sequence[Node], given: Sequence[Node]) -> Iterator[
                 not is_plain
                 or is_union
                 or any(n in counters for tree in given for n in tree.walk())
+                or _has_synonym(name, families[stem(name)])
             ):
                 yield NotLinear(name, "has an index that may tie it to other variables")
+
+
+def _has_synonym(name: Subscript, family: Sequence[Node]) -> bool:
+    """Whether another index, as `1+n` beside `n+1`, has the same value at some trial point."""
+    letters = dict.fromkeys(part for part in name.index.walk() if isinstance(part, Name))
+    trial: dict[Node, int] = {letter: 1009 + 97 * k for k, letter in enumerate(letters)}
+    value = whole_number(name.index, trial)
+    others = (other for other in family if isinstance(other, Subscript) and other != name)
+    return value is not None and any(whole_number(other.index, trial) == value for other in others)

@@ -46,7 +46,7 @@ CASES = Limit("the number of cases in a claim", 512)
 COEFFICIENT_DIGITS = Limit("the number of digits in a coefficient", 1000)
 PARTIES = Limit("the number of parties to one mutual information", 10)
 
-_UNITS = {"bits": TWO, "nats": E, "hartleys": Number("10")}
+BASE_OF_UNIT = {"bits": TWO, "nats": E, "hartleys": Number("10")}
 _LARGEST_FACTORED = 10**9
 
 
@@ -101,7 +101,7 @@ class ExpressionReader:
                 return scaled(self._power(base, exponent), {CONSTANT: 1})
             case Apply() if called(node) in ("min", "max", "abs"):
                 return self._extremum(node)
-            case Quantity(value, unit) if _UNITS[unit] == self.base:
+            case Quantity(value, unit) if BASE_OF_UNIT[unit] == self.base:
                 return self._read(value)
             case Log(argument, base) if base in (None, self.base):
                 return self._logarithm(argument)

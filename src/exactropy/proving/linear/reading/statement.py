@@ -21,7 +21,7 @@ from exactropy.proving.linear.forms import (
 )
 from exactropy.proving.linear.problem import DENIAL, NOTATION, Case, Constraint, Sign
 from exactropy.proving.linear.reading.dependence import Dependence, read_dependence, read_function
-from exactropy.proving.linear.reading.doubts import loose_indices, misread_names
+from exactropy.proving.linear.reading.doubts import hidden_ties, misread_names
 from exactropy.proving.linear.reading.expressions import (
     CASES,
     Expression,
@@ -104,7 +104,7 @@ def read_statement(claim: Node, given: Sequence[Node], base: Node) -> Statement:
         tuple(Case(size, discrete, constraints, structures) for constraints in cases),
         sides,
         tuple(reader.written),
-        (*unread, *loose_indices(vocabulary.variables, given)),
+        (*unread, *hidden_ties(vocabulary.variables, given)),
         frozenset(c.origin for ways in reader.conditions if len(ways) > 1 for c in ways[0]),
     )
 

@@ -46,7 +46,7 @@ class _Unroller:
         self._written = count(1)
 
     def node(self, node: Node, indices: _Indices) -> Node:
-        if (value := _whole_number(node, indices)) is not None:
+        if (value := whole_number(node, indices)) is not None:
             return Number(str(value)) if value >= 0 else Neg(Number(str(-value)))
         match node:
             case Big("sum" | "min" | "max"):
@@ -54,7 +54,7 @@ class _Unroller:
             case Name(text) if text[0].isupper() and Name(text[1:]) in indices:
                 return Name(f"{text[0]}{indices[Name(text[1:])]}")
             case Subscript(base, Relation((first, last), (":",))):
-                low, high = _whole_number(first, indices), _whole_number(last, indices)
+                low, high = whole_number(first, indices), whole_number(last, indices)
                 if low is not None and high is not None and 0 <= low <= high:
                     values = self._counted(range(low, high + 1), node)
                     return Items(tuple(Subscript(base, Number(str(i))) for i in values))
@@ -72,7 +72,7 @@ class _Unroller:
     def _big(self, node: Big, indices: _Indices) -> Node:
         match node:
             case Big(operator, body, Relation((Name() as index, first), ("=",)), Node() as last):
-                low, high = _whole_number(first, indices), _whole_number(last, indices)
+                low, high = whole_number(first, indices), whole_number(last, indices)
                 if low is not None and high is not None and (low <= high or operator == "sum"):
                     values = self._counted(range(low, high + 1), node)
                     terms = [self.node(body, {**indices, index: i}) for i in values]
@@ -135,16 +135,16 @@ class _Unroller:
             yield value
 
 
-def _whole_number(node: Node, indices: _Indices) -> int | None:
+def whole_number(node: Node, indices: _Indices) -> int | None:
     match node:
         case Number(text) if text.isdigit() and len(text) < 10:
             return int(text)
         case Name():
             return indices.get(node)
-        case Neg(operand) if (value := _whole_number(operand, indices)) is not None:
+        case Neg(operand) if (value := whole_number(operand, indices)) is not None:
             return -value
         case Add(parts) | Mul(parts):
-            values = [v for part in parts if (v := _whole_number(part, indices)) is not None]
+            values = [v for part in parts if (v := whole_number(part, indices)) is not None]
             if len(values) == len(parts):
                 total = sum(values) if isinstance(node, Add) else prod(values)
                 return total if abs(total) < 10**9 else None
@@ -159,7 +159,7 @@ def _stride(leading: Sequence[Node]) -> int:
 def _direction(first: Node, last: Node) -> int:
     """Which way a list runs whose one end moves with an index: up from 1, or down from n."""
     if isinstance(first, Subscript) and isinstance(last, Subscript):
-        start, end = _whole_number(first.index, {}), _whole_number(last.index, {})
+        start, end = whole_number(first.index, {}), whole_number(last.index, {})
         if start is not None and end is None:
             return 1 if start <= 1 else -1
         if start is None and end is not None:

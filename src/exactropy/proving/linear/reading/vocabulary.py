@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -95,16 +96,33 @@ class Vocabulary:
 
     def define(self, variable: int, formula: Node) -> list[Function]:
         """What `variable = formula` makes a function of what."""
-        names, arguments = list(names_in(formula)), self._arguments(formula)
+        new = Definition(variable, formula, self._arguments(formula))
         same = self._bits.setdefault(formula, variable)
-        self.definitions.append(Definition(variable, formula, arguments))
-        solvable = (self._set(name) for name in _summands(formula) if self.is_variable(name))
-        once = (
-            bit for bit in solvable if sum(self._bits.get(spelling(n)) == bit for n in names) == 1
-        )
-        inverses = [Function(bit, arguments & ~bit | variable) for bit in once]
-        aliases = [Function(variable, same), Function(same, variable)] * (same != variable)
-        return [Function(variable, arguments), *inverses, *aliases]
+        found = [Function(variable, new.arguments), *self._inverses(new, formula, 0)]
+        found += [Function(variable, same), Function(same, variable)] * (same != variable)
+        if isinstance(formula, Items) and (parts := [*filter(self.is_variable, formula.items)]):
+            found.append(Function(self.group(parts), variable))
+        for old in self.definitions:
+            found += [*self._partial_sum(old, new), *self._partial_sum(new, old)]
+        self.definitions.append(new)
+        return found
+
+    def _inverses(self, whole: Definition, formula: Node, known: int) -> Iterator[Function]:
+        """The variables of `formula` that the others give, with `whole` and the `known` ones."""
+        bits = [self._bits.get(spelling(name), 0) for name in names_in(formula)]
+        for bit in (self._set(part) for part in _summands(formula) if self.is_variable(part)):
+            if bits.count(bit) == 1:
+                yield Function(bit, union(bits) & ~bit | whole.variable | known)
+
+    def _partial_sum(self, part: Definition, whole: Definition) -> Iterator[Function]:
+        """With Z known, `X + Y` and `X + Y + Z` give each other; and together they give Z."""
+        if isinstance(part.formula, Add) and isinstance(whole.formula, Add):
+            few, many = Counter(part.formula.terms), Counter(whole.formula.terms)
+            if few <= many:
+                rest = Add(tuple((many - few).elements()))
+                yield Function(whole.variable, part.variable | self._arguments(rest))
+                yield Function(part.variable, whole.variable | self._arguments(rest))
+                yield from self._inverses(whole, rest, part.variable)
 
     def _set(self, node: Node) -> int:
         if isinstance(node, Items) and node.brackets in ("", "()"):

@@ -62,6 +62,11 @@ def _two_meanings(claim: Node, nodes: Sequence[Node]) -> Iterator[str]:
     ranges = {node.alphabet for node in nodes if isinstance(node, Index)}
     if ranges and any(isinstance(node, Size) and node.alphabet not in ranges for node in nodes):
         yield "it is not clear which alphabet a size belongs to"
+    members = {node.variable.partition("_") for node in nodes if isinstance(node, Slot)}
+    letters = [letter for letter, _, script in members if script]
+    for letter, _, script in sorted(members):
+        if script and not script.isdigit() and letters.count(letter) > 1:
+            yield f"{letter}_{script} has an index that may tie it to other variables"
     bars = (node for node in claim.walk() if called(node) == "abs")
     if any(_may_have_size(part) for node in bars for part in node.walk()):
         yield "the bars around a variable or a set may give its size"

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from exactropy.syntax import tokens
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import (
     Apply,
@@ -31,12 +32,7 @@ ENTROPIES = frozenset({"H", "ℍ", "h", "Hb", "CE"})
 BINARY_ENTROPIES = frozenset({"Hb", "H_b", "h_b", "h_2"})
 INFORMATIONS = frozenset({"I", "𝕀"})
 COUNTERS = frozenset("ijk")
-GREEK = frozenset(
-    {
-        *("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "zeta", "eta", "theta"),
-        *("kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "psi", "omega"),
-    }
-)
+GREEK = frozenset({*filter(str.islower, tokens.GREEK.values()), "varepsilon"})
 
 
 def stem(node: Node) -> str:

@@ -6,7 +6,9 @@ import itertools
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from exactropy.exact.arithmetic import COMPARISONS
 from exactropy.limits import Limit
+from exactropy.proving.linear.reading.expressions import BASE_OF_UNIT
 from exactropy.proving.sums.reading import (
     differentiation,
     expectations,
@@ -30,15 +32,13 @@ from exactropy.proving.sums.terms import (
     variable,
 )
 from exactropy.syntax import tree
-from exactropy.syntax.build import TWO, E, call
+from exactropy.syntax.build import call
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Name, Node
 
 PARTS = Limit("the number of parts in a formula with its definitions written out", 20_000)
 
 _FUNCTION_LETTERS = frozenset({"f", "g", "h", "phi", "psi", "varphi", "sigma", "ℓ"})
-_UNITS = {"bits": TWO, "nats": E, "hartleys": tree.Number("10")}
-_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Reader:
             case tree.Log(argument, base):
                 return tree.Log(self.read(argument, scope), self.read(base or self.base, scope))
             case tree.Quantity(value, unit):
-                return tree.Mul((self.read(value, scope), self.log(_UNITS[unit])))
+                return tree.Mul((self.read(value, scope), self.log(BASE_OF_UNIT[unit])))
             case Apply():
                 return self._call(node, scope)
             case tree.Big("sum" | "prod"):
@@ -123,7 +123,7 @@ class Reader:
             case tree.Relation((x, tree.Items((low, high), ends)), ("in",)) if ends != "{}":
                 signs = ("<=" if ends[:1] == "[" else "<", "<=" if ends[1:] == "]" else "<")
                 return self.comparisons(tree.Relation((low, x, high), signs), scope)
-            case tree.Relation(_, signs) if set(signs) <= {*_COMPARISONS, ":="}:
+            case tree.Relation(_, signs) if set(signs) <= {*COMPARISONS, ":="}:
                 links = [link for link in _links(node) if not _is_trivial(*link)]
                 return [self._comparison(*link, scope) for link in links]
         raise Unreadable(f"{to_text(node)} is not a comparison")
