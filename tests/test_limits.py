@@ -73,8 +73,10 @@ def children(process):
 )
 def test_an_interrupt_stops_the_command_and_its_worker():
     script = (
-        "import time; from exactropy.cli import eval, main; from exactropy.exact import worker;"
-        "eval.command.callback = lambda **_: worker.bounded(time.sleep, 600, seconds=600);"
+        "import signal, time; from exactropy.cli import eval, main;"
+        "from exactropy.exact import worker;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"  # a background job ignores it
+        "eval.command.callback = lambda **_: worker.bounded(time.sleep, 60, seconds=60);"
         "raise SystemExit(main.run(['eval', '1']))"
     )
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
