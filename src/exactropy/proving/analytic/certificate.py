@@ -80,11 +80,11 @@ def header(question: Question) -> dict[str, Any]:
     }
 
 
-def question_of(data: object, *other_keys: str) -> Question:
-    found = saved.keyed(data, "kind", "version", "claim", "given", "base", *other_keys)
-    if (found["kind"], found["version"]) != (KIND, VERSION):
+def question_of(data: Mapping[str, Any], *other_keys: str) -> Question:
+    saved.fields(data, "kind", "version", "claim", "given", "base", *other_keys)
+    if (data["kind"], data["version"]) != (KIND, VERSION):
         raise InputError(f"expected an {KIND} certificate of version {VERSION}")
-    claim, given, base = saved.stated(found)
+    claim, given, base = saved.stated(data)
     return Question(claim, tuple(given), base)
 
 

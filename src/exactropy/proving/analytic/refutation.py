@@ -99,9 +99,9 @@ def _loaded(setting: Setting, data: object) -> Counterexample:
         return saved.rational(numbers[_label(place)])
 
     case = Case(sizes, {}, {}, draw)
-    for law, masses in saved.keyed(tables, *statement.laws).items():
+    for law, masses in _entries(tables, statement.laws):
         case.tables[law] = _table([sizes[a] for a in statement.laws[law].values()], masses)
-    for name, number in saved.keyed(bodies, *statement.shapes).items():
+    for name, number in _entries(bodies, statement.shapes):
         choices = FUNCTIONS[statement.shapes[name]]
         require(0 <= saved.whole(number) < len(choices), "there is no such function")
         case.functions[name] = choices[number]
@@ -113,9 +113,15 @@ def _loaded(setting: Setting, data: object) -> Counterexample:
     return found
 
 
+def _entries(data: Any, names: Mapping[str, object]) -> list[tuple[str, Any]]:
+    fits = isinstance(data, Mapping) and data.keys() == names.keys()
+    require(fits, "the case is of another statement")
+    return [(name, data[name]) for name in names]
+
+
 def _sizes(setting: Setting, data: object) -> dict[str, int]:
     alphabets = setting.statement.alphabets
-    sizes = {name: saved.whole(size) for name, size in saved.keyed(data, *alphabets).items()}
+    sizes = {name: saved.whole(size) for name, size in _entries(data, alphabets)}
     for name, size in sizes.items():
         require(size > 0 and alphabets[name].fixed_size in (None, size), "a size is not allowed")
         SAVED_TERMS.enforce(size ** Sampler(setting).depth)

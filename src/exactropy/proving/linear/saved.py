@@ -56,14 +56,10 @@ def formula(data: object) -> Node:
 
 
 def fields(data: object, *keys: str) -> list[Any]:
-    return list(keyed(data, *keys).values())
-
-
-def keyed(data: object, *keys: str) -> dict[str, Any]:
-    """An object with exactly these keys: nothing in a certificate goes unread."""
+    """The values of an object with exactly these keys: nothing in a certificate goes unread."""
     if not isinstance(data, Mapping) or data.keys() != set(keys):
         raise _expected(f"an object with just the keys {', '.join(keys)}", data)
-    return {key: data[key] for key in keys}
+    return [data[key] for key in keys]
 
 
 def listed(data: object) -> list[Any]:
