@@ -20,6 +20,12 @@ import pytest
         r"The output size is $m = k - 1$. Here $m = 4$.",
         r"The case $n = 2$ is clear. Let it hold for $n - 1 \ge 2$.",
         r"Let $p = (1/2, 1/2)$. If $p$ is instead uniform on a die, then $H(p) = \log 6$.",
+        r"Subadditivity gives $H(X) \le \sum_{i=1}^n H(X_i)$.",
+        r"$D(p\|q) = 0$ if $p$ and $q$ are the same.",
+        r"Put $K = \sum_i 2^{-l_i}$ for a prefix code. Then $K \le 1$.",
+        r"With $\sum_k x_k = 1$, the best is $x_1 = x_2 = \cdots = x_n = 1/n$.",
+        r"Let $L = \sum_i \ln(1 + e^{w x_i})$. So $\partial L/\partial w_j = \sum_i x_i$.",
+        r"Jensen: $\log \sum_j w_j y_j \ge \sum_j w_j \log y_j$ for $w_j \ge 0$.",
         r"Our model says $p(x,y) = p(x) p(y)$.",
     ],
 )

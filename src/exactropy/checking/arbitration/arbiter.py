@@ -35,6 +35,7 @@ from exactropy.checking.context.symbols import (
 )
 from exactropy.checking.context.targets import is_target
 from exactropy.checking.judges.calculus import derivatives_in
+from exactropy.checking.judges.deciding import optima
 from exactropy.checking.judges.decimals import COMPARISONS
 from exactropy.checking.prose.stances import Stance
 from exactropy.checking.verdicts import Finding
@@ -149,13 +150,22 @@ def _in_another_role(step: Step, trial: Trial, state: State) -> Finding | None:
         state.scope.add(Hypothesis(step.link.place, step.claim), is_local=True)
         return Finding(step.link, "definition", "the condition for a stationary point")
     are_literals = all(is_number(fact.body) for fact in setting.definitions.values())
-    if is_range(step.claim) and are_literals and not setting.laws:
+    is_open = trial.outcome.is_general or trial.outcome.is_symbolic
+    are_names = all(is_closed(side) or is_name(side) for side in (step.left, step.right))
+    is_condition = (are_literals and not setting.laws) or (
+        is_open and are_names and not trial.is_about_a_definition
+    )
+    if is_range(step.claim) and is_condition:
         return stipulate(step, state)
     if step.claim.signs != ("=",) or trial.is_particular:
         return None
     is_bare_call = isinstance(step.left, Apply) and stems(step.left) == {stem(step.left.head)}
     if is_bare_call and is_closed(step.right) and not (step.index or setting.definitions):
         return Finding(step.link, "definition", "gives one value of a function")
+    is_probability = isinstance(step.left, Apply) and is_mass_function(step.left.head)
+    is_formula = stems(step.right) and not stems(step.right, "distribution", "variable")
+    if is_probability and is_formula and not (step.index or setting.laws or optima(trial.question)):
+        return Finding(step.link, "definition", "gives a probability by a formula")
     if not _ends_in_a_new_name(step, state):
         return None
     is_standard = is_average(step.left) or measure_of(step.left)

@@ -38,6 +38,10 @@ class Trial:
         return self.outcome.status == "proved"
 
     @property
+    def is_about_a_definition(self) -> bool:
+        return any(isinstance(fact, Definition) and not fact.is_data for fact in self.outcome.used)
+
+    @property
     def is_particular(self) -> bool:
         """Whether it was worked out for numbers that the text gives."""
         return any(fact in self.question.setting.data for fact in self.outcome.used)
@@ -66,7 +70,8 @@ class Claim:
         if not first.is_proved and any(fact.standing == Standing.CARRIED for fact in carried.facts):
             second = self._under(carried)
             is_computed = second.outcome.is_decided and not second.outcome.is_general
-            if second.is_proved or (is_computed and not first.outcome.is_decided):
+            is_open = first.outcome.is_general or not first.outcome.is_decided
+            if second.is_proved or (is_computed and is_open):
                 return second
         is_open = not first.outcome.is_decided or first.outcome.is_at_optimum
         is_plain = bare and is_open and bare.outcome.status == "refuted"
@@ -167,7 +172,9 @@ class Claim:
             f"it holds with {', '.join(bases.describe(logarithms))}"
             if bases
             else str(refutation.repair or ""),
-            f"it holds if {to_text(refutation.assumption)}" if refutation.assumption else "",
+            f"it holds if {to_text(refutation.assumption)}"
+            if not refutation.is_plain_slip and refutation.assumption
+            else "",
         ]
         return "; ".join(filter(None, advice))
 

@@ -37,7 +37,7 @@ from exactropy.checking.prose.wording import pattern, words
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ZERO, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Items, Node, Subscript
+from exactropy.syntax.tree import Dots, Items, Node, Subscript
 
 _LAGRANGE = pattern(words(r"lagrang\w+|multipliers?|拉格朗日|乘子|乘数"))
 _VANISHES = pattern(words(r"zero|vanish\w*|stationary|critical|为零|等于零|驻点") + r"|(?:to|为)_◆")
@@ -50,12 +50,14 @@ def may_define(step: Step) -> bool:
     earlier = [side.tree for side in chain.sides[: step.index + 1]]
     if step.link.sign not in ("=", ":=", "≈") or chain.continued or chain.aside:
         return False
-    return all(tree and is_target(tree, right) for tree in earlier)
+    return all(tree and (tree == Dots() or is_target(tree, right)) for tree in earlier)
 
 
 def definition_or_claim(step: Step, state: State) -> Finding:
     if step.link.right.tree is None:
         return _unreadable(step, state)
+    if step.left == Dots():
+        return Finding(step.link, "definition", "one of a list of equal things")
     is_asserted = step.stance in (Stance.CLAIMED, Stance.CITED) and step.link.sign != ":="
     finding = _against_earlier(step, state) if is_asserted else None
     return finding or as_solution(step, state) or define(step, step.left, _body(step, state), state)
@@ -103,7 +105,9 @@ def _body(step: Step, state: State) -> Node:
         )
 
     later = (side.tree for side in step.chain.sides[step.index + 1 :])
-    return next((tree for tree in later if tree and not is_sibling(tree)), step.right)
+    return next(
+        (tree for tree in later if tree and tree != Dots() and not is_sibling(tree)), step.right
+    )
 
 
 def _unreadable(step: Step, state: State) -> Finding:

@@ -15,7 +15,7 @@ from exactropy.checking.prose.wording import pattern, words
 from exactropy.checking.reading.document import Chain, Link, Side
 from exactropy.checking.verdicts import Finding
 from exactropy.syntax.build import ONE, TWO, ZERO
-from exactropy.syntax.tree import Apply, Items, Mul, Name, Node, Subscript, Text
+from exactropy.syntax.tree import Apply, Div, Items, Mul, Name, Node, Subscript, Text
 
 _PI, _OWN_PI = Name("pi"), Name("varpi")
 _CONTINUOUS = pattern(words("continuous|differential|连续|微分熵"))
@@ -36,7 +36,7 @@ def in_notation(statement: Statement, state: State) -> tuple[Statement, dict[int
 
     def rewritten(place: int, tree: Node) -> Node:
         tree = _with_acronyms(
-            _with_double_bars(tree),
+            _with_usual_bars(tree),
             state,
             is_defined_here=place == 0 and chain.links[0].sign == "=",
         )
@@ -91,11 +91,18 @@ def _with_acronyms(tree: Node, state: State, *, is_defined_here: bool = False) -
     )
 
 
-def _with_double_bars(tree: Node) -> Node:
-    """A divergence has no condition, so `D(p|q)` is `D(p||q)`."""
-    if isinstance(tree, Apply) and measure_of(tree) == "KL" and tree.separators == ("|",):
-        return replace(tree, separators=("||",))
-    return tree.map(_with_double_bars)
+def _with_usual_bars(tree: Node) -> Node:
+    """`D(p|q)` is `D(p||q)`; and `H(Y/X)`, as many Chinese textbooks have it, is `H(Y|X)`."""
+    match tree := tree.map(_with_usual_bars):
+        case Apply(_, _, ("|",)) if measure_of(tree) == "KL":
+            return replace(tree, separators=("||",))
+        case Apply(Name("H" | "p" | "P"), (Div(first, second),)) if _are_variables(first, second):
+            return replace(tree, arguments=(first, second), separators=("|",))
+    return tree
+
+
+def _are_variables(*names: Node) -> bool:
+    return all(stem(name).upper() in ("X", "Y", "Z") for name in names)
 
 
 def _takes_pi(chain: Chain) -> bool:

@@ -9,7 +9,7 @@ from exactropy.checking.context.symbols import measure_of
 from exactropy.checking.prose.stances import Clause, Stance
 from exactropy.checking.reading.document import Chain, Formula, Link
 from exactropy.syntax.build import relate
-from exactropy.syntax.tree import Node, Relation
+from exactropy.syntax.tree import Big, Node, Number, Relation, Subscript
 
 _LEADS = {
     "s.t.": Stance.REQUIRED,
@@ -90,7 +90,12 @@ def statements(clause: Clause) -> list[Statement]:
         for chain, stance in (
             _chains(mark.formula, clause.stance_at(mark.position)) if mark.formula else ()
         ):
-            found.append(Statement(chain, stance, clause, mark.position, len(found)))
+            is_proviso = found and stance == Stance.CLAIMED and _normalises(chain)
+            found.append(
+                Statement(
+                    chain, Stance.CITED if is_proviso else stance, clause, mark.position, len(found)
+                )
+            )
     claims = [statement.rank for statement in found if statement.is_claim]
     if not claims:
         return found
@@ -138,3 +143,11 @@ def _chains(formula: Formula, stance: Stance) -> Iterator[tuple[Chain, Stance]]:
 
 def _is_equation(chain: Chain) -> bool:
     return all(link.sign == "=" for link in chain.links)
+
+
+def _normalises(chain: Chain) -> bool:
+    """`sum_j w_j = 1`, after another formula, says what the weights in that one are."""
+    match [side.tree for side in chain.sides]:
+        case [Big("sum", Subscript()), Number("1")]:
+            return _is_equation(chain)
+    return False

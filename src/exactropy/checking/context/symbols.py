@@ -158,10 +158,14 @@ def letters(node: Node) -> frozenset[str]:
 
 def is_closed(node: Node) -> bool:
     """Whether it is made of numbers alone."""
-    match node:
-        case Mul((Number(), Dots())):
-            return True
-    return not roles(node) and not any(isinstance(part, Dots | Text) for part in node.walk())
+    parts = list(node.walk())
+    words = sum(isinstance(part, Dots | Text) for part in parts)
+    return not roles(node) and words == sum(map(_is_cut_short, parts))
+
+
+def _is_cut_short(node: Node) -> bool:
+    """Whether it is a decimal that ends in dots."""
+    return isinstance(node, Mul) and node.factors[1:] == (Dots(),) and is_number(node.factors[0])
 
 
 def is_elementary(node: Node) -> bool:

@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from exactropy.checking.context.expansion import AT, substituted
-from exactropy.checking.context.symbols import is_name, stem
+from exactropy.checking.context.facts import head_of
+from exactropy.checking.context.symbols import is_name
 from exactropy.checking.judges.question import Question
 from exactropy.checking.judges.spelling import as_entries, as_sums
 from exactropy.errors import Undecided
 from exactropy.exact.arithmetic import Arithmetic
 from exactropy.exact.base import Base
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Derivative, Name, Node
+from exactropy.syntax.tree import Apply, Derivative, Name, Node, Subscript
 
 if TYPE_CHECKING:
     from exactropy.optimize.lagrange.notation import Notation
@@ -64,8 +65,9 @@ def notation_for(
 
 def _require_dependence(body: Node, variable: Node) -> None:
     """A formula that does not show the variable would have slope 0, which is not what is meant."""
-    name = stem(variable.head if isinstance(variable, Apply) else variable)
-    if (is_name(body) and body != variable) or not any(stem(part) == name for part in body.walk()):
-        raise Undecided(
-            f"the text does not show how {to_text(body)[:40]} depends on {to_text(variable)}"
-        )
+    head = head_of(variable)
+    heads = {head, variable.base} if isinstance(variable, Subscript) else {head}
+    alike = (part for part in body.walk() if type(part) is type(variable))
+    if (is_name(body) and body != variable) or heads.isdisjoint(map(head_of, alike)):
+        shown, name = to_text(body)[:40], to_text(variable)
+        raise Undecided(f"the text does not show how {shown} depends on {name}")

@@ -14,9 +14,13 @@ from typing import NamedTuple
 from exactropy.checking.context.facts import Definition, Doubt, Fact, Hypothesis, Standing
 from exactropy.checking.context.symbols import (
     is_average,
+    is_capital,
     is_closed,
     is_dependence,
     is_elementary,
+    is_index,
+    is_mass_function,
+    is_name,
     is_number,
     letters,
     measure_of,
@@ -72,6 +76,8 @@ class Refutation:
             return Reservation("unknown", "the text does not say how many terms a sum has")
         if self.outcome.is_symbolic and is_elementary(self._claim) and not self._has_data:
             return self._of_general_statement()
+        if self.outcome.is_general and _has_whole_and_parts(self._claim):
+            return Reservation("unknown", "a variable may be made up of those with its letter")
         if not self.outcome.is_general:
             return self._of_the_texts_numbers()
         if self.is_plain_slip:
@@ -129,8 +135,7 @@ class Refutation:
         )
         if is_modelled or self.is_universal:
             return _unless(self._doubts("dependence") if is_modelled else [])
-        is_result = self.is_rewriting and ZERO in self._sides
-        return _ABOUT_AN_EXAMPLE if self.doubts or is_result else None
+        return _ABOUT_AN_EXAMPLE if self.doubts or ZERO in self._sides else None
 
     def _of_general_statement(self) -> Reservation | None:
         problems = {optimum for optimum in optima(self.question) if optimum.lagrangian}
@@ -146,6 +151,9 @@ class Refutation:
             return Reservation("suspect", "the two sides can be equal")
         if self.outcome.is_at_optimum or derivatives_in(self._claim):
             return None if self.repair else self._of_inherited()
+        left, right = (stems(side, "distribution") for side in self._sides)
+        if left and right and left != right and not self.repair:
+            return _undefined(sorted(left ^ right))
         if self.assumption is not None:
             return self._of_missing(self.assumption)
         return _unless(self.near) or (None if self.repair else self._of_unmended())
@@ -164,6 +172,9 @@ class Refutation:
             return Reservation("unknown", "not an identity; it may be an equation to solve")
         if reservation := self._of_inherited():
             return reservation
+        is_grounded = self.is_rewriting or self.is_universal or not self._has_loose_letters
+        if not is_grounded:
+            return Reservation("suspect", "false in general, but it may rest on more than was read")
         if _objects(self._claim):
             return _unless(self._doubts("dependence", "case", "condition"))
         return _unless([d for d in self._doubts("condition") if d.names & stems(self._claim)])
@@ -242,10 +253,33 @@ class Refutation:
         )
 
     @property
+    def _has_loose_letters(self) -> bool:
+        """Whether it has numbers or families whose range the text never gave."""
+        ranged = {
+            name
+            for fact in self._hypotheses
+            if is_elementary(fact.statement)
+            for name in fact.subjects
+        }
+        parts = self._claim.walk()
+        families = {
+            stem(p) for p in parts if isinstance(p, Subscript) and is_index(p.index)
+        } & _amounts(self._claim)
+        return bool(families or _amounts(self._claim) - ranged)
+
+    @property
     def _may_be_an_equation(self) -> bool:
         if _objects(self._claim):
             return False
-        if self.question.sign == "=" and any(map(is_closed, self._sides)):
+        has_sums = any(isinstance(part, Big) for part in self._claim.walk())
+        if (self.question.sign == "=" or has_sums) and any(map(is_closed, self._sides)):
+            return True
+        if (
+            any(map(is_name, self._sides))
+            and not self.is_universal
+            and self.question.sign == "="
+            and not self.is_rewriting
+        ):
             return True
         left, right = map(_amounts, self._sides)
         is_rule = self.question.sign != "=" or (
@@ -275,7 +309,21 @@ def _counts_its_terms(node: Node) -> bool:
     """Whether it is a sum with no upper end, of terms that show no index."""
     if not isinstance(node, Big) or node.above or isinstance(node.below, Relation):
         return False
-    return not any(isinstance(part, Subscript | Apply) for part in node.body.walk())
+    return not any(
+        isinstance(p, Subscript | Apply) or is_mass_function(p) for p in node.body.walk()
+    )
+
+
+def _has_whole_and_parts(claim: Node) -> bool:
+    """Whether it measures both `X` and some `X_i`."""
+    arguments = {name for part in claim.walk() if measure_of(part) for name in part.children()}
+    return any(
+        isinstance(name, Subscript)
+        and name.base in arguments
+        and is_capital(name)
+        and not is_closed(name.index)
+        for name in arguments
+    )
 
 
 def _has_matrices(claim: Node) -> bool:

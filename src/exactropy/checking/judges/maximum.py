@@ -74,7 +74,8 @@ def at_maximum(question: Question, optimum: Optimum) -> Outcome:
     unknown = Outcome("unknown", "the problem's outcomes and constraints could not all be read")
     if not is_closed(question.right):
         return unknown
-    guessed = [fact for fact in question.setting.data if fact.subjects <= optimum.subjects]
+    described = (*question.setting.laws, *question.setting.definitions.values())
+    guessed = [fact for fact in described if fact.subjects <= optimum.subjects]
     setting = question.setting.without(guessed.__contains__)
     question = question.under(setting)
     stated = [
@@ -143,7 +144,11 @@ def _supports(question: Question, constraints: Sequence[_Constraint]) -> list[_S
     lists = list(
         filter(None, (entries(fact.body) for fact in question.setting.definitions.values()))
     )
-    if lists:
+    has_values = (
+        any(is_average(part) or part == _POINT for part in parts)
+        and _POINT not in question.setting.definitions
+    )
+    if lists and not has_values:
         return [_Support(tuple(Number(str(i + 1)) for i in range(len(lists[-1]))))]
     return [_Support(f.members, f) for f in question.setting.facts[::-1] if isinstance(f, Values)]
 

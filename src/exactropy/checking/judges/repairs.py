@@ -11,6 +11,7 @@ from exactropy.checking.context.facts import Hypothesis
 from exactropy.checking.context.symbols import (
     is_capital,
     is_closed,
+    is_index,
     is_mass_function,
     is_name,
     measure_of,
@@ -24,13 +25,26 @@ from exactropy.checking.judges.ranges import unit_interval, unranged
 from exactropy.checking.reading.document import Place
 from exactropy.syntax.build import ONE, TWO, ZERO, add, call, divide, negate, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Add, Apply, Div, Log, Mul, Name, Node, Number, Power, Relation
+from exactropy.syntax.tree import (
+    Add,
+    Apply,
+    Div,
+    Log,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Power,
+    Relation,
+    Subscript,
+)
 
 Change = Literal["sign", "direction", "relation", "order", "letter", "factor", "number"]
 
 _MOST_TRIED = 48
 _MOST_VARIABLES = 4
 _REVERSED = {"<=": ">=", ">=": "<=", "<": ">", ">": "<"}
+_WEIGHTS = ("lambda", "alpha", "w", "a", "t", "theta", "varpi", "r", "y")
 _NOWHERE = Place("", 0)
 _ADVICE: dict[Change, str] = {
     "sign": "a sign is wrong",
@@ -189,6 +203,11 @@ def _hypotheses(question: Question) -> Iterator[Node]:
         yield call("independent", *variables)
     for value, source in permutations(few, 2):
         yield relate(call("H", value, source, separator="|"), "=", ZERO)
+    families = {
+        part.base for part in claim.walk() if isinstance(part, Subscript) and is_index(part.index)
+    }
+    weights = [name for name in families if stem(name) in _WEIGHTS]
+    yield from (call("distribution", name) for name in sorted(weights, key=to_text))
     free = unranged(question)
     if question.sign != "=" and free:
         for within in (

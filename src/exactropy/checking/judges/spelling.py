@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from exactropy.checking.context.expansion import derivative_at, substituted
+from exactropy.checking.context.facts import head_of, parameters_of
 from exactropy.checking.context.families import named_law
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
@@ -59,6 +60,8 @@ class _Speller:
 
     def changed(self, node: Node) -> Node:
         match node := node.map(self.changed):
+            case Apply(Name("MI")):
+                return self.changed(replace(node, head=Name("I")))
             case Apply(Name("I"), _, (",",) | (",", "|", *_)):
                 return self.changed(replace(node, separators=(";", *node.separators[1:])))
             case Apply(Name("𝒩"), (_, _), (",",)):
@@ -153,16 +156,20 @@ def as_sums(node: Node, entry: Node | None, base: Node) -> Node:
         return node
     if name == "Hb":
         return _binary_entropy(node.arguments[0], base)
-    if entry is None or "|" in node.separators or not all(map(is_name, node.arguments)):
+    if (
+        entry is None
+        or len(parameters_of(entry)) > 1
+        or "|" in node.separators
+        or not all(map(is_name, node.arguments))
+    ):
         return node
     laws = list(node.arguments)
     if name == "H" and len(laws) == 1 and is_capital(laws[0]):
-        laws = [next(entry.children())]
+        laws = [head_of(entry)]
     measures = {("H", 1): ENTROPY, ("H", 2): CROSS_ENTROPY, ("KL", 2): FUNCTIONS["KL"]}
     if (name, len(laws)) not in measures or any(map(is_capital, laws)):
         return node
-    index = list(entry.children())[-1]
-    index = index if isinstance(index, Name) else _X
+    index = next((name for name in parameters_of(entry) if isinstance(name, Name)), _X)
     masses: dict[Node, Node] = {
         Apply(usual, (_X,)): Subscript(law, index)
         if isinstance(entry, Subscript)

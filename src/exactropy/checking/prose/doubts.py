@@ -53,7 +53,10 @@ _HARMLESS = pattern(
     + r"|[\W\d]"
 )
 _VARIABLES = words("random variables?|variables?|distributions?|随机变量|分布")
-_KIND = rf"(?:_{words('two|three|four|discrete|finite|jointly|distributed|pair of|两个|三个|离散型?|的')})*"
+_ADJECTIVES = words(
+    "two|three|four|discrete|finite|jointly|distributed|pair of|两个|三个|离散型?|的"
+)
+_KIND = rf"(?:_{_ADJECTIVES})*"
 _ARBITRARY = pattern(
     rf"""(?P<these>LIST)_{words("is|are|be|是|为")}_(?:an?_)?(?:now_)?(?:completely_)?
       {words("arbitrary|any|unrestricted|unconstrained|general|任意")}
