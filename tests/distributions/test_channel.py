@@ -71,3 +71,8 @@ def test_a_product_multiplies_the_entries():
 def test_a_named_channel_needs_a_probability(make):
     with pytest.raises(InputError, match="not a probability"):
         make(1.5)
+
+
+def test_unnamed_outputs_feed_the_rows_that_bear_their_numbers():
+    following = Channel({1: {"one": 1}, 0: {"zero": 1}})
+    assert Channel([["9/10", "1/10"]]).cascade(following)[0]["zero"] == 0.9

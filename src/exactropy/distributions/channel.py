@@ -145,7 +145,8 @@ class Channel:
         """The distribution `p` in the order of the rows: by name, or else by position."""
         p = p if isinstance(p, Distribution) else Distribution(p, name="the input distribution")
         places = self._places
-        if p.is_labelled and p.positions.keys() <= places.positions.keys():
+        is_named = p.is_labelled or len(p) == len(self)
+        if is_named and p.positions.keys() <= places.positions.keys():
             weights = dict(zip(p.outcomes, p.weights, strict=True))
             ordered = [weights.get(x, 0 * p.weights[0]) for x in self.inputs]
             return Distribution.from_weights(ordered, self.inputs, p.denominator)

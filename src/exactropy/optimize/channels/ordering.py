@@ -9,8 +9,11 @@ from exactropy.exact.value import Value
 
 def is_at_most(value: Scalar, bound: Scalar) -> bool:
     """Whether `value <= bound` is certain, throughout the ranges of any parameters."""
+    low, high = Value(value), Value(bound)
+    if low.rational is not None and high.rational is not None:
+        return bool(low.rational <= high.rational)
     try:
-        return Value(value) <= Value(bound)
+        return low <= high
     except Undecided:
         return False
 
