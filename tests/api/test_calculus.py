@@ -90,6 +90,13 @@ def test_a_series_may_hold_logarithms(formula, point, expected):
     assert found.to_dict()["exact"] == expected
 
 
+@pytest.mark.parametrize("formula", ["abs(x)", "sqrt(x^2 + x^4)", "x*ln(x^2)"])
+def test_the_expansion_on_one_side_is_not_given_for_both(formula):
+    with pytest.raises(ex.Undecided, match="both sides"):
+        ex.series(formula, "x", 0, 3)
+    assert ex.series(formula, "x", 0, 3, given=["x > 0"]).to_dict()["exact"].endswith("O(x^3)")
+
+
 def test_divergence_is_jointly_convex_and_entropy_concave():
     assert ex.is_convex(ex.kl_divergence([p, 1 - p], [q, 1 - q]), p, q)
     assert ex.is_concave("H(x, y, 1 - x - y)", "x", "y", given=["x, y > 0", "x + y < 1"])

@@ -36,6 +36,12 @@ def test_a_total_with_no_closed_form_still_gives_digits():
     assert float(entropy) == pytest.approx(float(energy / whole + mp.log(whole)), rel=1e-12)
 
 
+@pytest.mark.parametrize("formula", ["1 + sin(2pi*x)", "2*sin(3pi*x)^2"])
+def test_a_density_may_touch_zero_inside_its_range(formula):
+    entropy = ex.entropy(ex.density(formula, "x in [0,1]"), base="e")
+    assert entropy.digits(25) == ex.Value("ln(2) - 1").digits(25)
+
+
 def test_a_slow_tail_is_summed():
     entropy = ex.entropy(ex.mass_function("6/(pi^2*k^2)", "k in 1..oo"), base="e")
     truth = mp.log(mp.zeta(2)) - 2 * mp.zeta(2, derivative=1) / mp.zeta(2)

@@ -51,7 +51,8 @@ class Tail(Stretch):
     def terms(self, start: arb) -> tuple[Germs, list[Term]]: ...
 
     def bounds(self) -> Vector:
-        if not (self.decays and all(c.is_finite() and s < 0 for c, s in self.decays)):
+        # A rate from an earlier start still holds, but one that has gained nothing yet may be poor.
+        if not (self.decays and all(c.is_finite() and s * self.start < -1 for c, s in self.decays)):
             germs, terms = self.terms(self.start)
             self.decays = [
                 (abs(t.coefficient), arb(-1) if t.coefficient.is_zero() else germs.slope(t))

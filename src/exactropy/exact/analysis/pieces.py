@@ -16,6 +16,7 @@ from exactropy.exact.signs import is_positive, signs
 from exactropy.exact.simplification import decided, exponential, log_ratio, substituted
 
 _LARGEST_DEGREE = 12
+_MOST_RIGHT_ANGLES = 32
 
 
 class Piece(NamedTuple):
@@ -83,7 +84,7 @@ def is_singular(part: Piece, end: Expr) -> bool:
 
 
 def real_roots(expression: Expr, x: Expr) -> Iterator[Expr]:
-    """Those real zeros that come from polynomial factors, from logarithms, or from one e^x."""
+    """Those real zeros that come from polynomial factors, logarithms, one e^x, or a sine."""
     for factor in sympy.Mul.make_args(expression):
         base = factor.base if factor.is_Pow else factor
         if not base.has(x) or 0 not in signs(base):
@@ -91,7 +92,10 @@ def real_roots(expression: Expr, x: Expr) -> Iterator[Expr]:
         if not base.is_rational_function(x) and (ratio := log_ratio(base)) is not None:
             base = ratio
         inner = [f for f in base.atoms(sympy.log, sympy.exp) if f.has(x)]
-        if len(inner) > 1 and is_small(base):
+        if waves := [f for f in base.atoms(sympy.sin, sympy.cos) if f.has(x)]:
+            places = _right_angles(min(waves, key=sympy.default_sort_key).args[0], x)
+            yield from (place for place in places if substituted(base, {x: place}) == 0)
+        elif len(inner) > 1 and is_small(base):
             yield from _roots_of_logs(base, inner, x)
         elif len(inner) == 1:
             y = sympy.Dummy(real=True)
@@ -105,6 +109,17 @@ def real_roots(expression: Expr, x: Expr) -> Iterator[Expr]:
                     yield from real_roots(inner[0].args[0] - sympy.log(level), x)
         elif is_small(base):
             yield from _polynomial_roots(base.as_numer_denom()[0], x)
+
+
+def _right_angles(angle: Expr, x: Expr) -> list[Expr]:
+    """Where in the range of `x` a linear angle is a multiple of pi/2, if that is a few times."""
+    slope, step = angle.diff(x), sympy.pi / 2
+    ends = [angle.xreplace({x: end}) / step for end in interval_of(x)[:2]]
+    if not (slope.is_number and slope.is_nonzero and all(e.is_number and e.is_real for e in ends)):
+        return []
+    first, last = sorted(int(sympy.floor(end)) for end in ends)
+    turns = range(first, last + 1) if last - first <= _MOST_RIGHT_ANGLES else ()
+    return [(k * step - angle.xreplace({x: sympy.S.Zero})) / slope for k in turns]
 
 
 def _roots_of_logs(expression: Expr, logs: list[Expr], x: Expr) -> Iterator[Expr]:
@@ -147,5 +162,7 @@ def moved(part: Piece, origin: Expr, way: int) -> Piece:
     y = bound_variable(part.x.name, (low, high))
     formulas = [substituted(formula, {part.x: origin + way * y}) for formula in part.formulas]
     sums = {h for f in formulas for h in hazards(f, y) if h.is_polynomial(y) and is_small(h)}
+    angles = (wave.args[0] for f in formulas for wave in f.atoms(sympy.sin, sympy.cos))
+    sums |= {angle for angle in angles if angle.is_polynomial(y) and is_small(angle)}
     expanded = {hazard: sympy.expand(hazard) for hazard in sums} if origin else {}
     return Piece([substituted(formula, expanded) for formula in formulas], y)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 
 import sympy
@@ -11,6 +12,7 @@ from sympy import Expr
 from exactropy.errors import InputError, Undecided, Undefined
 from exactropy.exact.analysis.integrals import series
 from exactropy.exact.analysis.pieces import hazards, kinks
+from exactropy.exact.balls import precision
 from exactropy.exact.calculus.limits import SECONDS, is_near, is_regular, limit
 from exactropy.exact.held import HeldPower, is_small
 from exactropy.exact.opaque import expression_of
@@ -25,6 +27,7 @@ from exactropy.exact.simplification import (
     split_logs,
     substituted,
 )
+from exactropy.exact.symbolic import enclose
 from exactropy.exact.value import Value
 from exactropy.exact.worker import bounded
 from exactropy.limits import Limit
@@ -151,18 +154,38 @@ def expansion(formula: Expr, x: Expr, point: Expr, order: int) -> list[tuple[Exp
             terms.append((weight, (x - point) ** n))
             formula = _derivative(formula, x) if n + 1 < order else formula
         return [(weight, power) for weight, power in terms if weight != 0]
-    way = -1 if point in (interval_of(x).high, -sympy.oo) and point != sympy.oo else 1
-    y = sympy.Dummy(positive=True)
-    outwards, inwards = (
-        (way / y, way / x) if point.is_infinite else (point + way * y, way * (x - point))
-    )
-    formula = substituted(formula, {x: outwards})
-    found = bounded(_series, formula, y, order, seconds=SECONDS)
-    remainder = (formula - sympy.Add(*(w * y**n for w, n in found))) * y ** (sympy.S(1) / 4 - order)
-    if not is_near(substituted(remainder, sample(formula.free_symbols - {y})), y, -1, sympy.S.Zero):
+    y, (low, high, _, _) = sympy.Dummy(positive=True), interval_of(x)
+    if point.is_infinite:
+        sides = {(way := 1 if point > 0 else -1): substituted(formula, {x: way / y})}
+    else:
+        ways = [way for way, end in ((1, high), (-1, low)) if end != point]
+        sides = {way: substituted(formula, {x: point + way * y}) for way in ways}
+        sides = {way: side for way, side in sides.items() if _is_defined(side, y)} or sides
+    (way, near), *others = sides.items()
+    found = bounded(_series, near, y, order, seconds=SECONDS)
+    total = sympy.Add(*(w * y**n for w, n in found))
+    if not _is_approached(near, total, y, order):
         raise Undecided("the expansion that algebra gave could not be confirmed")
+    if not all(_is_approached(far, substituted(total, {y: -y}), y, order) for _, far in others):
+        hint = "State a range that ends there, to choose a side."
+        raise Undecided("no one expansion was found for both sides of that point", hint=hint)
+    inwards = way / x if point.is_infinite else way * (x - point)
     logs = {sympy.log(y): -sympy.log(1 / inwards) if point.is_infinite else sympy.log(inwards)}
     return [(simplified(substituted(w, logs)), inwards**n) for w, n in found]
+
+
+def _is_approached(formula: Expr, total: Expr, y: Expr, order: int) -> bool:
+    remainder = (formula - total) * y ** (sympy.S(1) / 4 - order)
+    remainder = substituted(remainder, sample(formula.free_symbols - {y}))
+    return _is_defined(total, y) and is_near(remainder, y, -1, sympy.S.Zero)
+
+
+def _is_defined(formula: Expr, y: Expr) -> bool:
+    """Whether it seems to be real just above y = 0."""
+    near = sample(formula.free_symbols - {y}) | {y: sympy.Rational(1, 2**32)}
+    with precision(256), suppress(Undecided, Undefined):
+        return bool(enclose(formula, near).is_finite())
+    return False
 
 
 def _series(formula: Expr, y: Expr, order: int) -> list[tuple[Expr, Expr]]:
