@@ -231,6 +231,24 @@ def test_the_general_derivation_reaches_the_partition_function():
 
 
 @pytest.mark.parametrize(
+    ("problem", "nats"),
+    [
+        ([UNIT, "E[x] = 1/2", "E[x^2] = 1/4 + 1e-30"], "ln(2*pi*e*1e-30)/2"),
+        ([UNIT, "E[x] = 1/2", "E[x^2] = 1/2 - 1e-16"], "1 + ln(2e-16)"),
+        ([COUNTS, "E[x] = 1", "E[x^2] = 3 - 1e-20"], "ln(4)"),
+    ],
+)
+def test_a_target_beside_an_edge_has_nearly_the_limiting_entropy(problem, nats):
+    assert ex.maxent(*problem, base="e").entropy.digits(12) == ex.Value(nats).digits(12)
+
+
+def test_a_tiny_multiplier_still_tames_a_pole():
+    found = ex.maxent(UNIT, "E[1/x] = 20", base="e")
+    rate = -float(found.multipliers[0])
+    assert mpmath.e1(rate) / mpmath.expint(2, rate) == pytest.approx(20, rel=1e-12)
+
+
+@pytest.mark.parametrize(
     ("words", "status", "code"),
     [
         (["--over", HALF, "E[x] = 2", "E[ln x] = 1/2"], "solved", 0),

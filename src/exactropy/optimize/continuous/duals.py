@@ -104,6 +104,9 @@ class IntegratedDual:
     def _moments(self, x: Vector, order: int) -> Vector:
         """The mass, the first moments of the errors, and if `order` is 2 their products."""
         count = self._size + 1 if order == 1 else (self._size + 1) * (self._size + 2) // 2
+        # Over so wide a box, quadrature spends all its time on bounds that prove nothing.
+        if max(map(arb.rad, x)) > 1 + max(abs(m.mid()) for m in x):
+            return [arb.nan()] * count
         key = [arb(ctx.prec), *map(arb.mid, x), *map(arb.rad, x)]
         if self._latest[0] != key or len(self._latest[1]) < count:
             try:

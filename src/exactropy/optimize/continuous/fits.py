@@ -177,7 +177,9 @@ def by_newton(
     if kernel and not kernel.log_mass.has(GaussSum, PowerSum):
         near = dict(zip(symbols.values(), root.enclosure(2 * _FIRST_BITS), strict=True))
         guess = Estimate(near, frozenset()).plain_fractions()
-        if fit := accept(problem, symbols, kernel, guess):
+        # An error like exp(-1e6) fools the guess, and takes algebra seconds to tell from 0.
+        is_plain = is_small(substituted(kernel.log_mass, guess))
+        if is_plain and (fit := accept(problem, symbols, kernel, guess)):
             return fit
     kind = Enclosed if kernel else _Costly
     multipliers = {j: Value(kind(partial(_coordinate, root, k))) for k, j in enumerate(symbols)}

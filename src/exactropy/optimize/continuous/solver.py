@@ -200,11 +200,14 @@ def _useful(problem: Problem, kept: Kept) -> Kept:
 def _from_start(
     problem: Problem, kept: Kept, near: dict[int, arb], deadline: float
 ) -> Iterator[Fit]:
-    active = _independent(problem, [j for j in near if kept[j] == "=" or not near[j].is_zero()])
-    symbols, start = symbols_for(active), [near[j] for j in active]
-    for kernel in dict.fromkeys([log_partition(problem, symbols), None]):
-        if fit := by_newton(problem, symbols, kernel, start, deadline):
-            yield fit
+    """With the inequalities that seem to bind; then with all, since a grid misses a slight pull."""
+    binding = tuple(j for j in near if kept[j] == "=" or not near[j].is_zero())
+    for chosen in dict.fromkeys([binding, tuple(near)]):
+        active = _independent(problem, chosen)
+        symbols, start = symbols_for(active), [near[j] for j in active]
+        for kernel in dict.fromkeys([log_partition(problem, symbols), None]):
+            if fit := by_newton(problem, symbols, kernel, start, deadline):
+                yield fit
 
 
 def _first(
