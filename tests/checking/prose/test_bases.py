@@ -33,3 +33,8 @@ def test_a_unit_overrides_the_rule(last):
 def test_naming_both_units_leaves_the_base_open(last):
     text = r"With base 2 the unit is the bit, and with base $e$ the nat. Also $\log t \le t - 1$."
     assert last(text).verdict == "proved"
+
+
+@pytest.mark.parametrize("rule", ["Logarithms are to base 3.", "对数均以 3 为底。"])
+def test_any_whole_base_can_be_stated(rule, last):
+    assert last(rf"{rule} {THIRDS} Then $H(p) = \mathrm{{renyi}}(p, 2) = 1$.").verdict == "proved"

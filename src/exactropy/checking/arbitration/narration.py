@@ -94,21 +94,21 @@ def narrate_reasons(link: Link, state: State) -> None:
 def file_table(table: Table, state: State) -> list[Finding]:
     """File what a table gives. The findings are on distributions that do not sum to 1."""
     facts = read_table(table, state.prose, state.recent)
-    about_p = state.scope.setting(["p"])
-    is_taken = any(
-        isinstance(f, Optimum) or (isinstance(f, Definition) and not f.is_inherited)
-        for f in about_p.facts
-    )
-    is_result = any(isinstance(fact, Optimum) and fact.lagrangian for fact in about_p.facts)
-    if is_result or (
-        is_taken
-        and Name("p") in (getattr(f, "head", None) for f in facts)
-        and not names_a_distribution(table)
-    ):
+    if _is_a_result(table, facts, state):
         return []
     for fact in facts or [Doubt(table.place, "condition", "a table")]:
         state.scope.add(fact)
     return _sums(facts, state)
+
+
+def _is_a_result(table: Table, facts: list[Fact], state: State) -> bool:
+    """A table of what a Lagrangian gave, or of unnamed probabilities, does not replace `p`."""
+    known = state.scope.setting(["p"]).facts
+    if any(isinstance(fact, Optimum) and fact.lagrangian for fact in known):
+        return True
+    is_taken = any(isinstance(f, Optimum | Definition) and not f.is_inherited for f in known)
+    gives_p = any(isinstance(fact, Definition) and fact.head == Name("p") for fact in facts)
+    return is_taken and gives_p and not names_a_distribution(table)
 
 
 def _sums(facts: list[Fact], state: State) -> list[Finding]:

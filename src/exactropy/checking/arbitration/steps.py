@@ -11,6 +11,7 @@ from exactropy.checking.reading.document import Chain, Formula, Link
 from exactropy.syntax.build import relate
 from exactropy.syntax.tree import Big, Node, Number, Relation, Subscript
 
+_ATTACHING = (Stance.CLAIMED, Stance.CITED, Stance.SUPPOSED)
 _LEADS = {
     "s.t.": Stance.REQUIRED,
     "iff": Stance.CONDITION,
@@ -96,26 +97,20 @@ def statements(clause: Clause) -> list[Statement]:
                     chain, Stance.CITED if is_proviso else stance, clause, mark.position, len(found)
                 )
             )
+    return _conditions_first(found)
+
+
+def _conditions_first(found: list[Statement]) -> list[Statement]:
+    """Conditions follow their claims if the clause begins with one; otherwise only the last do."""
     claims = [statement.rank for statement in found if statement.is_claim]
-    if not claims:
-        return found
-    # Conditions follow their claims if the clause begins with a claim; otherwise only the last do.
-    owners = claims if claims[0] == 0 else claims[-1:]
-
-    def order(statement: Statement) -> tuple[int, bool, int]:
-        last_claim = max((rank for rank in claims if rank <= statement.rank), default=-1)
-        is_attached = last_claim in owners and statement.stance in (
-            Stance.CLAIMED,
-            Stance.CITED,
-            Stance.SUPPOSED,
-        )
-        return (
-            last_claim if is_attached else statement.rank,
-            statement.is_claim,
-            statement.rank,
-        )
-
-    return sorted(found, key=order)
+    owners = set(claims if claims[:1] == [0] else claims[-1:])
+    keys: dict[int, tuple[int, bool]] = {}
+    last_claim = -1
+    for statement in found:
+        last_claim = statement.rank if statement.is_claim else last_claim
+        is_attached = last_claim in owners and statement.stance in _ATTACHING
+        keys[statement.rank] = last_claim if is_attached else statement.rank, statement.is_claim
+    return sorted(found, key=lambda statement: keys[statement.rank])
 
 
 def _chains(formula: Formula, stance: Stance) -> Iterator[tuple[Chain, Stance]]:

@@ -58,6 +58,8 @@ class Fact:
     paragraph: int = field(default=0, kw_only=True)
     #: The number of the clause that stated it.
     clause: int = field(default=-1, kw_only=True)
+    #: The number of the last clause that was proved with it, which shows that it still applied.
+    confirmed: int = field(default=-1, kw_only=True)
 
     @cached_property
     def subjects(self) -> frozenset[str]:

@@ -22,7 +22,7 @@ from exactropy.checking.context.facts import (
 )
 from exactropy.checking.context.masses import is_marginal_of
 from exactropy.checking.context.setting import Setting
-from exactropy.checking.context.symbols import is_closed, is_elementary, letters, stem, stems
+from exactropy.checking.context.symbols import is_closed, is_elementary, letters, stems
 from exactropy.checking.reading.document import Kind
 from exactropy.syntax.tree import Apply, Name, Node, Relation
 
@@ -83,7 +83,7 @@ class Scope:
     def note_claim(self, proved_with: Iterable[Fact]) -> None:
         self._parts[-1].has_claims = True
         for fact in proved_with:
-            fact.paragraph = self._paragraph
+            fact.paragraph, fact.confirmed = self._paragraph, self._clause
 
     def is_local(self, fact: Fact) -> bool:
         return fact in self._of_clause
@@ -206,32 +206,48 @@ def _is_notation(fact: Fact) -> bool:
 def _supersedes(new: Fact, old: Fact) -> bool:
     match new, old:
         case Definition(), Definition():
-            is_list = isinstance(new.body, type(old.body)) or new.is_data or old.is_data
-            return new.head == old.head and (is_list or len(new.parameters) == len(old.parameters))
+            is_overload = len(new.parameters) != len(old.parameters) and not (
+                new.is_data or old.is_data
+            )
+            return new.head == old.head and not (
+                is_overload and type(new.body) is not type(old.body)
+            )
         case Optimum(), Optimum():
             return bool(new.lagrangian) or not old.lagrangian
-        case Masses(), Masses() if is_marginal_of(new, old):
-            return False
-        case Masses(), Masses() if (new.variables, new.given) == (old.variables, old.given):
-            return not new.cells.keys().isdisjoint(old.cells) or len(new.cells) > 1
         case Masses() | NamedLaw(), Masses() | NamedLaw():
-            return not set(_variables(new)).isdisjoint(_variables(old))
+            return _is_new_law(new, old)
         case Masses() | NamedLaw() | Definition(), Hypothesis():
             return old.is_result
         case Hypothesis(statement=Relation((Apply(Name("size" | "abs")) as size, _))), Hypothesis():
             return size in old.statement.children()
-        case Hypothesis(), Hypothesis() if new.clause != old.clause and not new.is_result:
-            return new.subjects == old.subjects and _is_range(new) and _is_range(old)
-        case Hypothesis(), Definition() if _is_range(new) and is_closed(old.body):
-            # "For every 0 < p < 1" frees a letter that an example had fixed.
+        case Hypothesis(), _ if _is_range(new) and not new.is_result:
             return (
-                new.clause != old.clause and new.subjects == {stem(old.head)} and not old.parameters
+                new.clause != old.clause
+                and new.subjects == old.subjects
+                and _is_about_a_number(old)
             )
     return False
 
 
-def _variables(law: Masses | NamedLaw) -> tuple[object, ...]:
+def _is_new_law(new: Masses | NamedLaw, old: Masses | NamedLaw) -> bool:
+    """A marginal leaves its joint distribution in place, and one more mass leaves the others."""
+    if isinstance(new, Masses) and isinstance(old, Masses):
+        if is_marginal_of(new, old):
+            return False
+        if (new.variables, new.given) == (old.variables, old.given):
+            return len(new.cells) > 1 or not new.cells.keys().isdisjoint(old.cells)
+    return not set(_variables(new)).isdisjoint(_variables(old))
+
+
+def _variables(law: Masses | NamedLaw) -> tuple[Node, ...]:
     return law.variables if isinstance(law, Masses) else (law.variable,)
+
+
+def _is_about_a_number(fact: Fact) -> bool:
+    """A new range replaces an old one, and frees a letter that an example had fixed."""
+    if isinstance(fact, Definition):
+        return is_closed(fact.body) and not fact.parameters
+    return isinstance(fact, Hypothesis) and _is_range(fact)
 
 
 def _is_equation(statement: Node) -> bool:

@@ -338,7 +338,7 @@ def _has_matrices(claim: Node) -> bool:
 
 def _may_replace(doubt: Doubt, fact: Fact, claim: Node) -> bool:
     """Whether an unread condition may have moved the text on from the numbers of `fact`."""
-    if doubt.serial < fact.serial or doubt.clause == fact.clause:
+    if doubt.clause <= max(fact.clause, fact.confirmed):
         return False
     if doubt.topic == "condition" and doubt.names:
         return bool(doubt.names & fact.subjects)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from exactropy.checking.context.symbols import is_closed, measure_of
+from exactropy.checking.context.symbols import calls_a_solver, is_closed, measure_of
 from exactropy.checking.prose.wording import words
 from exactropy.syntax.build import TWO, E
 from exactropy.syntax.print_text import to_text
@@ -36,6 +36,8 @@ _BASES = {
     E: _said(r"e|\\mathrm\{e\}", "natural|自然", "nats?|奈特|纳特", r"\\ln"),
     TEN: _said("10|ten|十", "common|decimal|常用", "hartleys?|哈特莱?"),
 }
+_ANOTHER = r"(?!10(?![0-9]))([3-9]|[1-9][0-9]+)(?![0-9])"
+_OTHER_BASE = re.compile(rf"(?i)log.{{0,30}}base[\s-]*{_ANOTHER}|以\s*{_ANOTHER}\s*为底")
 _EXCEPTION = re.compile(words("unless|except|otherwise|除非|否则"), re.IGNORECASE)
 _RULE = re.compile(
     words(
@@ -84,12 +86,17 @@ class Bases(NamedTuple):
 
 
 def _dependence(claim: Node) -> tuple[bool, bool, bool]:
+    """Whether it has a bare log, an lg, and an amount of information."""
     parts = list(claim.walk())
-    return (
-        any(isinstance(part, Log) and not part.base for part in parts),
-        _LG in parts,
-        any(isinstance(p, Quantity) or measure_of(p) not in ("", "H_2", "TV") for p in parts),
-    )
+    has_measure = any(measure_of(part) not in ("", "H_2", "TV") for part in parts)
+    has_unit = any(isinstance(part, Quantity) for part in parts)
+    has_log = any(isinstance(part, Log) and not part.base for part in parts)
+    return has_log, _LG in parts, has_measure or has_unit or calls_a_solver(claim)
+
+
+def _bases_in(sentence: str) -> list[Node]:
+    others = (Number(a or b) for a, b in _OTHER_BASE.findall(sentence))
+    return [*(base for base, said in _BASES.items() if said.search(sentence)), *others]
 
 
 class Conventions:
@@ -107,8 +114,7 @@ class Conventions:
 
     def read(self, sentence: str) -> None:
         stated = _EXCEPTION.split(sentence)[0] if _RULE.search(sentence) else sentence
-        found = [base for base, said in _BASES.items() if said.search(stated)]
-        found = found or [base for base, said in _BASES.items() if said.search(sentence)]
+        found = _bases_in(stated) or _bases_in(sentence)
         self._of_sentence = found
         if len(found) != 1:
             self._of_paragraph += found

@@ -73,8 +73,9 @@ _DROPPED = pattern(
     words(
         "forget|drop the|dropping the|no longer|without the assumption|without assuming"
         "|without independence|without any assumption|no assumptions?|nothing is assumed"
-        "|assume nothing|not necessarily independent|need not be independent|not assume"
-        "|不再假设|不再要求|不作任何假设|不做任何假设|去掉|不假设|不一定独立|未必独立"
+        "|no independence|assume nothing"
+        "|not necessarily independent|need not be independent|not assume"
+        "|不再假设|不再要求|不[作做]任何.{0,6}假设|去掉|不假设|不一定独立|未必独立"
     )
 )
 _REPLACED = pattern(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from exactropy.checking.context.symbols import (
@@ -93,6 +93,8 @@ _POSITIVE = pattern(
     words("positive|full support|为正|大于零|恒正|正数|正实数|严格正")
     + r"(?<!-positive)(?!_(?:semi|def))"
 )
+_NAMES_DISTRIBUTIONS, _ASSUMES = pattern(_DISTRIBUTIONS), pattern(words("let|assume|suppose|设"))
+_NUMBERS_NAMED = pattern(r"_(?:reals?_)?(?:numbers?|integers?|constants?)?_LIST")
 _NON_NEGATIVE = pattern(words("non-?negative|非负"))
 _SHAPE = pattern(
     rf"""(?P<these>◆)_{_BE}_(?:an?_|一个)?(?:strictly_|严格)?(?P<shape>convex|concave|凸|凹)
@@ -189,8 +191,7 @@ def _declarations(clause: Clause) -> Iterator[Said]:
     wording = clause.wording
     for match in clause.find(_DECLARED):
         trees = wording.trees(match, "these" if match["these"] else "named")
-        parts = [p for tree in trees for p in (tree.items if isinstance(tree, Items) else [tree])]
-        heads = [part.head if isinstance(part, Apply) else part for part in parts]
+        heads = [part.head if isinstance(part, Apply) else part for part in _items(trees)]
         if names := [head for head in heads if is_name(head) and not is_capital(head)]:
             yield Said(call("distribution", *names), *match.span())
             yield from _extents(clause, names)
@@ -211,31 +212,22 @@ def _extents(clause: Clause, names: Sequence[Node]) -> Iterator[Said]:
 
 
 def _signs(clause: Clause, match: re.Match[str], sign: str) -> Iterator[Said]:
-    """ "Positive" is said of the list that follows it at once, or else of the names before it."""
-    wording = clause.wording
-    after = pattern(r"_(?:real_|reals_)?(?:numbers?|integers?|constants?)?_LIST").match(
-        wording.text, match.end(), clause.end
-    )
-    marks = (
-        wording.between(*after.span()) if after else wording.between(clause.start, match.start())
-    )
-    trees = [general_entry(tree) for mark in marks for tree in mark.trees]
-    parts = [p for tree in trees for p in (tree.items if isinstance(tree, Items) else [tree])]
-    is_assumed = after or clause.find(
-        pattern(_DISTRIBUTIONS + "|" + words("let|assume|suppose|设"))
-    )
-    for part in parts if is_assumed else ():
-        if (
-            isinstance(part, Name)
-            and is_mass_function(part)
-            and clause.find(pattern(_DISTRIBUTIONS))
-        ):
-            if sign == ">":
-                yield Said(call("positive", part), *match.span())
-        elif (is_name(part) and letter(part).islower()) or (
-            isinstance(part, Apply) and is_mass_function(part.head)
-        ):
+    """A sign is said of the list that follows at once, or else of the names before it."""
+    wording, are_laws = clause.wording, bool(clause.find(_NAMES_DISTRIBUTIONS))
+    after = _NUMBERS_NAMED.match(wording.text, match.end(), clause.end)
+    if not (after or are_laws or clause.find(_ASSUMES)):
+        return
+    marks = wording.between(*(after.span() if after else (clause.start, match.start())))
+    for part in _items(general_entry(tree) for mark in marks for tree in mark.trees):
+        is_entry = isinstance(part, Apply) and is_mass_function(part.head)
+        if isinstance(part, Name) and is_mass_function(part) and are_laws:
+            yield from [Said(call("positive", part), *match.span())] if sign == ">" else ()
+        elif is_entry or (is_name(part) and letter(part).islower()):
             yield Said(relate(part, sign, ZERO), *match.span())
+
+
+def _items(trees: Iterable[Node]) -> list[Node]:
+    return [part for tree in trees for part in (tree.items if isinstance(tree, Items) else [tree])]
 
 
 def _shapes(clause: Clause) -> Iterator[Said]:

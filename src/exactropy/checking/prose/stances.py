@@ -169,7 +169,9 @@ def _carries_over(
     text: str, comma: re.Match[str], standing: Stance, later: list[re.Match[str]]
 ) -> bool:
     """Whether what follows a comma is still under the last "let", "if" or "subject to"."""
-    if comma[0] in ":：" or _GOES_ON.match(text, comma.end()):
+    if comma[0] in ":：":
+        return standing != Stance.QUOTED
+    if _GOES_ON.match(text, comma.end()):
         return True
     turn = next((cue for cue in later if cue.lastgroup not in ("comma", "verb", "CITED")), None)
     if turn and _THEN.fullmatch(turn[0]) and standing in (Stance.ASSUMED, Stance.SUPPOSED):
