@@ -84,6 +84,18 @@ def _is_free_variable(term: Node) -> bool:
     return isinstance(term, Index) and not term.serial and term.name[0].isupper()
 
 
+def loose_laws(terms: Sequence[Node], vocabulary: Vocabulary) -> Iterator[str]:
+    """Probabilities that are read as unrelated to the random variables, but may be theirs."""
+    masses = [node for term in terms for node in term.walk() if isinstance(node, Mass)]
+    named = vocabulary.variables
+    for mass in masses if named else ():
+        own = {slot.variable for slot in mass.slots + mass.given}
+        if mass.law == vocabulary.main_law and own.isdisjoint(named):
+            yield f"it is not clear which variable the outcomes of {mass.law} belong to"
+        elif mass.law != vocabulary.main_law and mass.given and mass.law.isupper():
+            yield f"{mass.law} may be the channel between the variables"
+
+
 def guesses(
     claim: Node, laws: Mapping[str, Mapping[str, str]], vocabulary: Vocabulary
 ) -> Iterator[str]:

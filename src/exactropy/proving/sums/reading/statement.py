@@ -12,7 +12,7 @@ from exactropy.proving.sums.algebra.normal_form import Independence
 from exactropy.proving.sums.reading import probabilities, summing
 from exactropy.proving.sums.reading.alphabets import Alphabet, Extent
 from exactropy.proving.sums.reading.definitions import Definition, definition_in
-from exactropy.proving.sums.reading.doubts import doubts, guesses, values_used
+from exactropy.proving.sums.reading.doubts import doubts, guesses, loose_laws, values_used
 from exactropy.proving.sums.reading.idioms import in_one_case, regularised
 from exactropy.proving.sums.reading.independence import independences_in, is_structure
 from exactropy.proving.sums.reading.notation import (
@@ -212,7 +212,11 @@ class _Reading:
             carriers=frozenset(vocabulary.carriers),
             shapes=vocabulary.shapes,
             settled=(*self.settled, *defining),
-            doubts=(*reader.doubts, *doubts(terms, resolve.alphabets)),
+            doubts=(
+                *reader.doubts,
+                *doubts(terms, resolve.alphabets),
+                *loose_laws(terms, vocabulary),
+            ),
             guesses=(*reader.guesses, *guesses(claim, reader.laws, vocabulary)),
             may_average=reader.may_average,
         )
