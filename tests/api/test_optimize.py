@@ -92,6 +92,11 @@ def test_a_product_of_any_length_says_that_its_factors_are_positive():
     assert (best.status, best.assumptions) == ("global", ["x_i > 0"])
 
 
+def test_a_lone_logarithm_does_not_swallow_its_factors():
+    best = ex.optimize("min x + y", "2^(-x) + 2^(-y) = 1", over="x,y")
+    assert all("ln(2)" in condition for condition in best.to_dict()["stationarity"])
+
+
 def test_a_zero_count_gets_probability_zero():
     best = ex.optimize("max sum_i n_i ln(p_i)", SIMPLEX, over="p", n=[4, 3, 0])
     assert [p.exact for p in best.solution.values()] == ["4/7", "3/7", "0"]

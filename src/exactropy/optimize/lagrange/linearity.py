@@ -155,6 +155,7 @@ def tidy(expression: Expr, facts: Iterable[Fact] = ()) -> Expr:
         return expression
     (plain,), parts = masked(expanded(split(expression, facts)))
     forms = [plain, sympy.factor_terms(plain), sympy.factor(plain, deep=False)]
-    forms.append(sympy.logcombine(plain))
+    if len(plain.atoms(sympy.log)) > 1:
+        forms.append(sympy.logcombine(plain))
     merged = (sympy.powsimp(form, combine="exp") for form in forms)
     return min(merged, key=sympy.count_ops).xreplace(parts)

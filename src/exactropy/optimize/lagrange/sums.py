@@ -7,7 +7,7 @@ index is named after the depth of the sums below it, so that equal sums are equa
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 import sympy
 from sympy import Dummy, Expr, Symbol
@@ -120,17 +120,6 @@ def masked(*expressions: Expr) -> tuple[list[Expr], dict[Expr, Expr]]:
     masks = {p: Dummy(positive=True) if p.is_positive else Dummy(real=True) for p in parts}
     plain = [expression.xreplace(masks) for expression in expressions]
     return plain, {mask: part for part, mask in masks.items()}
-
-
-def within_sums(expression: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    """`expression` with `change` applied to the summand of each outermost sum."""
-
-    def changed(total: Total) -> Expr:
-        index, body = total.opened()
-        return Total.over(total.domain, index, change(body))
-
-    totals = {part for part in outermost(expression) if isinstance(part, Total)}
-    return expression.xreplace({total: changed(total) for total in totals})
 
 
 def substitute(expression: Expr, values: Mapping[Expr, Expr]) -> Expr:
