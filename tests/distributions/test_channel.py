@@ -25,7 +25,8 @@ def test_every_container_gives_the_same_channel(matrix):
     ("matrix", "message"),
     [
         ([[0.5, 0.5], [0.3, 0.6]], "row 2 of the matrix sums to 9/10"),
-        ({"a": {"x": 1}, "b": {"y": 2}}, r"row 2 \('b'\) of the matrix sums to 2"),
+        ({"a": {"x": 1}, "b": {"y": 2}}, r'row 2 \("b"\) of the matrix sums to 2'),
+        ({0.2: [1, 1]}, r"row 1 \(1/5\) of the matrix sums to 2"),
         ([[1, 0], [1.5, -0.5]], "2nd entry of row 2 of the matrix is negative"),
         ([[1, 0], [1]], "2nd row of the matrix differs in length"),
         ([0.5, 0.5], "not a list of rows"),
@@ -52,7 +53,7 @@ def test_an_output_that_cannot_occur_has_no_posterior():
 def test_labelled_inputs_match_by_name():
     channel = Channel({"a": [1, 0], "b": [0, 1]})
     assert list(channel.output({"b": 0.9, "a": 0.1})) == [0.1, 0.9]
-    with pytest.raises(InputError, match="no row 'c'"):
+    with pytest.raises(InputError, match='no row "c"'):
         channel.output({"c": 1})
 
 

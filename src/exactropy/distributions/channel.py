@@ -131,7 +131,7 @@ class Channel:
     def __getitem__(self, x: Hashable) -> Distribution:
         position = self._places.positions.get(label_of(x))
         if position is None:
-            raise InputError(f"{x!r} is not an input", hint=self._places.outcomes_hint())
+            raise InputError(f"{_written(x)} is not an input", hint=self._places.outcomes_hint())
         return self.rows[position]
 
     def __eq__(self, other: object) -> bool:
@@ -152,7 +152,9 @@ class Channel:
             return Distribution.from_weights(ordered, self.inputs, p.denominator)
         if p.is_labelled and places.is_labelled:
             stranger = next(x for x in p.outcomes if x not in places.positions)
-            raise InputError(f"the matrix has no row {stranger!r}", hint=places.outcomes_hint())
+            raise InputError(
+                f"the matrix has no row {_written(stranger)}", hint=places.outcomes_hint()
+            )
         if len(p) != len(self):
             raise InputError(f"there are {len(p)} probabilities for a matrix of {len(self)} rows")
         return Distribution.from_weights(p.weights, self.inputs, p.denominator)
@@ -194,7 +196,7 @@ class Channel:
     def posterior(self, p: Any, y: Hashable) -> Distribution:
         """The distribution of the input, given the output `y`."""
         if not self.output(p)[y]:
-            raise Indeterminate(f"the output {y!r} has probability 0")
+            raise Indeterminate(f"the output {_written(y)} has probability 0")
         return self.reversed(p)[y]
 
     def cascade(self, following: Any) -> Channel:
@@ -271,8 +273,12 @@ def _read(
     return rows, labels
 
 
+def _written(label: Hashable) -> str:
+    return to_text(outcome_tree(label))
+
+
 def _row_name(position: int, labels: Sequence[Hashable], name: str) -> str:
-    label = "" if isinstance(labels, range) else f" ({labels[position]!r})"
+    label = "" if isinstance(labels, range) else f" ({_written(labels[position])})"
     return f"row {position + 1}{label} of {name}"
 
 
