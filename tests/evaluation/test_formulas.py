@@ -47,6 +47,13 @@ def test_notations_mean_what_a_textbook_means(formula, same):
     assert ex.evaluate(formula, *GIVEN) == ex.evaluate(same, *GIVEN)
 
 
+def test_a_series_with_no_closed_form_cancels_with_itself():
+    laws = "p=Poisson(3)", "r=Poisson(3)", "s=Poisson(3 + 1e-20)", "q=Poisson(5)"
+    assert ex.evaluate("H(p) - H(r)", *laws).digits(5) == "0"
+    assert ex.evaluate("H(p,q) - H(p) - KL(p||q)", *laws).digits(5) == "0"
+    assert ex.evaluate("H(s) - H(p)", *laws) > 0
+
+
 @pytest.mark.parametrize(
     ("formula", "unit"),
     [

@@ -60,12 +60,20 @@ class Form:
 
     def equals(self, number: fmpq) -> bool | None:
         """Whether the value is exactly `number`; None where algebra cannot tell."""
-        from exactropy.exact.zero_test import is_zero
+        from exactropy.exact.opaque import around_atoms
+        from exactropy.exact.zero_test import is_plainly_zero, is_zero
 
         try:
-            return is_zero(self.to_sympy() - Rational(number).to_sympy())
+            if self.is_closed or self.is_free:
+                return is_zero(self.to_sympy() - Rational(number).to_sympy())
+            return is_plainly_zero(around_atoms(self) - Rational(number).to_sympy()) or None
         except Undecided:
             return None
+
+    @property
+    def identity(self) -> str:
+        """Forms with the same identity are the same number."""
+        return str(id(self))
 
     def assumed_sign(self) -> int | None:
         """The sign that the assumptions on its free symbols imply, if they imply one."""

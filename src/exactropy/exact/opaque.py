@@ -9,6 +9,9 @@ from sympy import Expr
 
 from exactropy.exact import certify
 from exactropy.exact.forms import Form
+from exactropy.exact.operation import Operation
+
+_LARGEST_OPENED = 200
 
 
 class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
@@ -25,8 +28,8 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
     def __getnewargs__(self) -> tuple[Form]:
         return (self.form,)
 
-    def _hashable_content(self) -> tuple[int]:
-        return (id(self.form),)
+    def _hashable_content(self) -> tuple[str]:
+        return (self.form.identity,)
 
     def _eval_is_positive(self) -> bool | None:
         return True if self.form.enclosure(64) > 0 else None
@@ -38,3 +41,11 @@ class Opaque(sympy.AtomicExpr):  # type: ignore[misc]
 def expression_of(form: Form) -> Expr:
     """Any value as an expression, to be joined with symbols."""
     return form.to_sympy() if form.is_closed or form.is_free else Opaque(form)
+
+
+def around_atoms(form: Form) -> Expr:
+    """Likewise, but with sums and products opened up, so that repeated atoms can cancel."""
+    is_short = form.size <= _LARGEST_OPENED
+    if isinstance(form, Operation) and form.function in ("Add", "Mul") and is_short:
+        return getattr(sympy, form.function)(*map(around_atoms, form.operands))
+    return expression_of(form)

@@ -81,7 +81,21 @@ def mean_of(combination: Combination, law: Law) -> Value:
     assert isinstance(law, Univariate)
     if isinstance(law, Family) and law.is_discrete and any(v.is_symbolic for v in law.parameters):
         return total([combination.constant, *known, _as_series(combination, law, means)])
+    if isinstance(law, Family) and law.is_discrete and all(map(_is_modest, law.parameters)):
+        # Apart, a statistic's mean is one atom in every measure, and so can cancel exactly.
+        pairs = zip(combination.terms, means, strict=True)
+        rest = (
+            c * law.expectation(Combination(ZERO, ((ONE, s),)).at)
+            for (c, s), m in pairs
+            if m is None
+        )
+        return total([combination.constant, *known, *rest])
     return law.expectation(combination.at)
+
+
+def _is_modest(parameter: Value) -> bool:
+    """Whether the parts of a log density are small enough to be added up separately."""
+    return parameter.rational is not None and parameter.rational.height_bits() <= 10
 
 
 def _as_series(combination: Combination, law: Univariate, means: Sequence[Value | None]) -> Value:

@@ -28,7 +28,7 @@ from exactropy.exact.balls import precision
 from exactropy.exact.forms import Enclosed
 from exactropy.exact.functions import floor
 from exactropy.exact.held import HeldPower
-from exactropy.exact.opaque import expression_of
+from exactropy.exact.opaque import Opaque, expression_of
 from exactropy.exact.parameters import Interval
 from exactropy.exact.signs import NEGATIVE, is_nonnegative, is_positive, signs
 from exactropy.exact.simplification import simplified, substituted, with_plain_exponentials
@@ -44,8 +44,17 @@ class Computed(Enclosed):
 
     effort = 1 << 9
 
-    def __init__(self, problem: Integrals | Sums) -> None:
-        self.problem = problem
+    def __init__(self, problem: Integrals | Sums, part: Piece) -> None:
+        self.problem, self.part = problem, part
+
+    @property
+    def identity(self) -> str:
+        """What is added up and over what, so that the same total found twice can cancel."""
+        written = sympy.Tuple(*self.part.formulas, *self.part.ends)
+        if written.has(Opaque):  # it has no text that tells it from another
+            return super().identity
+        renamed = written.xreplace({self.part.x: sympy.Symbol("x")})
+        return f"{type(self.problem).__name__}{sympy.srepr(renamed)}"
 
     def _enclose(self, bits: int) -> arb:
         return self.problem.enclosures()[0]
@@ -90,7 +99,7 @@ def _on_interval(part: Piece) -> Value:
     with suppress(NotInTable):
         return Value(simplified(closed_integral(part)))
     _require_numbers(part, "integral")
-    return _computed(Integrals(part.formulas, part.x, *part.ends), "integral")
+    return _computed(Integrals(part.formulas, part.x, *part.ends), part, "integral")
 
 
 def _is_odd(formula: Expr, x: Expr, low: Expr, high: Expr) -> bool:
@@ -159,7 +168,7 @@ def _on_integers(part: Piece) -> Value:
     _require_numbers(part, "series")
     if high != oo and _is_rough(formula, k):
         limits.TERMS.enforce(int(high - low + 1))
-    return _computed(Sums([formula], k, low, high), "series")
+    return _computed(Sums([formula], k, low, high), part, "series")
 
 
 def _is_rough(formula: Expr, k: Expr) -> bool:
@@ -186,13 +195,13 @@ def _require_numbers(part: Piece, kind: str) -> None:
         )
 
 
-def _computed(problem: Integrals | Sums, kind: str) -> Value:
+def _computed(problem: Integrals | Sums, part: Piece, kind: str) -> Value:
     with precision(128):
         ends = problem.infinite_ends()
     if None in ends and not {1, -1} <= set(ends):
         raise Undecided(f"this {kind} was shown neither to converge absolutely nor to diverge")
     if not ends:
-        return Value(Computed(problem))
+        return Value(Computed(problem, part))
     if isinstance(problem, Integrals):
         with precision(16):
             problem.require_finite_elsewhere()
