@@ -26,6 +26,8 @@ import pytest
         r"With $\sum_k x_k = 1$, the best is $x_1 = x_2 = \cdots = x_n = 1/n$.",
         r"Let $L = \sum_i \ln(1 + e^{w x_i})$. So $\partial L/\partial w_j = \sum_i x_i$.",
         r"Jensen: $\log \sum_j w_j y_j \ge \sum_j w_j \log y_j$ for $w_j \ge 0$.",
+        r"Define $H(p) = -\sum_i p_i \log_b p_i$. Then $D(p\|q) \ge 0$.",
+        r"Let $X(t) = c$. Then $H(X) = h(1/2) + 1/2$.",
         r"Our model says $p(x,y) = p(x) p(y)$.",
     ],
 )

@@ -79,7 +79,7 @@ def _note_base(step: Step, measure: Apply, state: State) -> None:
         or is_closed(step.right)
     ):
         return
-    if not (base := bases.pop()):
+    if not (base := bases.pop()) or not is_closed(base):
         return
     argument, *others = measure.arguments
     is_binary = not others and is_name(argument) and stem(argument) in stems(step.right, "quantity")

@@ -186,11 +186,12 @@ def _objects_in(call: Apply, definitions: Mapping[Node, Definition]) -> list[Nod
     """The random variables and distributions that a measure, a mean or a probability is of."""
     if not (measure_of(call) or is_average(call) or is_mass_function(call.head)):
         return []
-    objects = stems(call, "variable", "distribution")
+    objects, arguments = stems(call, "variable", "distribution"), set(call.arguments)
+    named = ((head, fact) for head, fact in definitions.items() if stem(head) in objects)
     return [
         head
-        for head, fact in definitions.items()
-        if stem(head) in objects and not fact.parameters and not _is_amount(fact)
+        for head, fact in named
+        if (head in arguments if fact.parameters else not _is_amount(fact))
     ]
 
 
