@@ -41,3 +41,12 @@ def test_the_final_numbers_are_checked_by_solving(number, verdict, last):
 @pytest.mark.parametrize(("root", "verdict"), [("0.434", "proved"), ("0.343", "refuted")])
 def test_a_rounded_root_is_checked_against_its_equation(root, verdict, last):
     assert last(rf"The constraint is $3t^2 + t - 1 = 0$, so $t \approx {root}$.").verdict == verdict
+
+
+def test_a_constraint_that_is_slack_is_not_solved_as_an_equation(last):
+    text = (
+        r"Maximise the entropy on $x \in \{0, 1, 2\}$ subject to $E[x] \le 2$. The Lagrangian is "
+        r"$L = -p_1 \ln p_1 - p_2 \ln p_2 - p_3 \ln p_3 + \alpha(p_1 + p_2 + p_3 - 1)"
+        r" + \beta(p_2 + 2 p_3 - 2)$. We find $H(p) \approx 1.585$ bits."
+    )
+    assert last(text).verdict == "proved"

@@ -232,7 +232,9 @@ class Optimum(Fact):
 
     @cached_property
     def mentions(self) -> frozenset[str]:
-        return self.subjects.union([VALUES], self.lagrangian.mentions if self.lagrangian else ())
+        return self.subjects.union(
+            [VALUES, "X"], self.lagrangian.mentions if self.lagrangian else ()
+        )
 
     def words(self) -> str:
         if self.lagrangian:

@@ -106,6 +106,8 @@ class Refutation:
             return False
         if self.repair.change == "direction":
             return not (self.near or self._strangers or self._doubts("continuous"))
+        if self.question.sign != "=" and self._strangers:
+            return False
         return self.repair.change == "number" or (
             self.repair.change == "sign" and ZERO not in self._sides
         )
@@ -118,6 +120,8 @@ class Refutation:
                 return Reservation(
                     "suspect", f"false for {fact}, unless {doubt} brings other numbers"
                 )
+        if self.outcome.is_symbolic and not self._has_data and not self.repair:
+            return self._of_inherited()
         if all(map(is_number, self.question.claim.children())):
             return Reservation("unknown", "two different numbers, perhaps in different units")
         return None
@@ -223,7 +227,9 @@ class Refutation:
     @property
     def _is_mended(self) -> bool:
         """Whether a repair shows the step to be an identity in the very letters that it has."""
-        return self.repair is not None and self.repair.change in ("sign", "order", "factor")
+        change = self.repair.change if self.repair else None
+        is_identity = self.question.sign == "=" or change == "order"
+        return is_identity and change in ("sign", "order", "factor")
 
     @property
     def _has_data(self) -> bool:

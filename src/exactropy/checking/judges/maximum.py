@@ -84,7 +84,9 @@ def at_maximum(question: Question, optimum: Optimum) -> Outcome:
         if not f.is_result and _restricts(f.statement)
     ]
     implied = [_Constraint(statement, optimum) for statement in optimum.constraints]
-    outcomes = (_under(constraints, question, optimum) for constraints in (stated, implied))
+    # A Lagrangian does not show which of its constraints are inequalities.
+    choices = [stated, implied] if all(c.sign == "=" for c in stated) else [stated]
+    outcomes = (_under(constraints, question, optimum) for constraints in choices)
     return next(filter(None, outcomes), unknown)
 
 
