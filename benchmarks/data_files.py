@@ -67,7 +67,6 @@ def races():
             seconds(lambda file: ex.entropy(ex.read_samples(file)).digits(DIGITS), fresh),
             "csv, Counter and mpmath, with no checks",
             seconds(lambda file: plain_entropy(Counter(map(tuple, body(file))).values()), fresh),
-            target=None,
         )
         fresh = partial(draw_features, path)
         yield Race(

@@ -98,7 +98,7 @@ def against_mpmath():
 
     ours(size())
     job, remark = "entropy of a mixture of normals", "mpmath proves no digit"
-    return Race(job, seconds(ours, size), "mpmath.quad", seconds(theirs, size), None, remark)
+    return Race(job, seconds(ours, size), "mpmath.quad", seconds(theirs, size), remark=remark)
 
 
 def races():
