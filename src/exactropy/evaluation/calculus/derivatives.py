@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from exactropy.distributions.finite import shown
+from exactropy.distributions.finite import Distribution, shown
 from exactropy.errors import InputError
 from exactropy.evaluation.builtins import Builtin
 from exactropy.evaluation.calculus.variables import Freed, freed
@@ -127,7 +127,9 @@ def _series(evaluator: Evaluator, node: Apply) -> Expansion:
     if order < 1:
         raise InputError("the order must be at least 1", rest[1].span)
     scope = freed(evaluator, [variable], anywhere=True)
-    (x,) = scope.symbols
+    x, *others = scope.symbols
+    if others:
+        raise InputError("a series is in one variable", variable.span)
     terms = expansion(scope.formula(body), x, expression_of(point.form), order)
     step = Value(x) - point if point.is_finite else 1 / Value(x)
     return Expansion([(Value(weight), Value(power)) for weight, power in terms], step, order)
@@ -149,6 +151,8 @@ def _at(evaluator: Evaluator, node: Apply) -> Thing:
     def evaluated(thing: Thing) -> Thing:
         if isinstance(thing, Value):
             return value_at(expression_of(thing.form), point)
+        if not isinstance(thing, Array | Distribution):
+            return thing
         return Array([evaluated(entry) for entry in thing], getattr(thing, "labels", None))
 
     thing = scope.evaluator.thing(body)
