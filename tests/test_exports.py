@@ -25,6 +25,8 @@ SAMPLES = {
     "three variables": lambda: ex.co_information(
         [[[0.1, 0], [0.2, 0.05]], [[0.15, 0.25], [0, 0.25]]]
     ),
+    "product": lambda: ex.evaluate("H(X*Y)", TABLE),
+    "infinite chi-squared": lambda: ex.chi_squared([0.5, 0.5], [1, 0]),
     "likelihood": lambda: ex.negative_log_likelihood([4, 2, 2], Q),
     "logits": lambda: ex.log_loss([0, 1], logits=[[1, 2, "-oo"], [0, 0.5, 3]]),
     "parameter": lambda: ex.evaluate("H(p, 1-p)", "0 < p < 1"),

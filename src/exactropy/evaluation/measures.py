@@ -84,7 +84,9 @@ class Measure:
         if value.is_finite or "q" not in self.parameters:
             return Working(expanded(evaluator, text, meanings))
         notes = ruled_out(things[0], things[1], *arguments[:2])
-        return Working(expanded(evaluator, text, meanings)[:-2], notes=notes)
+        # A logarithm of p/0 is infinite by convention, but a bare division by 0 has no value.
+        steps = expanded(evaluator, text, meanings)[:-2] if "log" in text else []
+        return Working(steps, notes=notes)
 
 
 def ruled_out(p: Distribution, q: Distribution, p_name: Node, q_name: Node) -> list[Phrase]:

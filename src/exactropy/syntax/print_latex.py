@@ -146,7 +146,7 @@ class LatexPrinter(Printer):
         return r" \cdot " if self.needs_dot(previous, factor, printed) else " "
 
     def needs_dot(self, previous: Node, factor: Node, printed: str) -> bool:
-        """Whether two factors side by side could be misread as a number or as a log's argument."""
+        """Whether two factors could be misread as one number, a log's argument or the pair XY."""
         while isinstance(previous, tree.Mul):
             previous = previous.factors[-1]
         if isinstance(factor, tree.Log | tree.Big):
@@ -155,7 +155,10 @@ class LatexPrinter(Printer):
         is_mixed_number = isinstance(previous, tree.Number | tree.Div) and printed.startswith(
             r"\frac"
         )
-        return is_open or is_mixed_number or printed[0].isdigit()
+        are_variables = all(
+            isinstance(n, tree.Name) and n.text.isupper() for n in (previous, factor)
+        )
+        return is_open or is_mixed_number or are_variables or printed[0].isdigit()
 
     def div(self, node: tree.Div) -> str:
         return rf"\frac{{{self(node.numerator)}}}{{{self(node.denominator)}}}"
