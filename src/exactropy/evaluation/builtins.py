@@ -27,7 +27,7 @@ _MODULES = (
 )
 
 _SPELLINGS = {
-    "H": "h entropy cross_entropy",
+    "H": "h entropy Entropy cross_entropy",
     "KL": 'D DKL D_{KL} D_{K*L} D_{"KL"} kl kl_divergence',
     "JS": "JSD D_{JS} D_{J*S}",
     "TV": "D_{TV} D_{T*V} d_{TV} d_{T*V}",

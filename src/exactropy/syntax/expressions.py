@@ -92,6 +92,8 @@ class Expressions(Cursor):
             while self.accept("⊕"):
                 operands.append(self.sum())
             node = self.placed(call("xor", *operands), start)
+        if self.accept("mod"):
+            node = self.placed(call("mod", node, self.factor()), start)
         if self.accept(".."):
             node = self.placed(Range(node, self.sum()), start)
         elif self.token.kind == "name" and self.token.text in UNITS:

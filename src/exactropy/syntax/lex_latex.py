@@ -252,6 +252,8 @@ class _Lexer:
         match name:
             case "sqrt":
                 self.root(start)
+            case "num":
+                self.argument(start)
             case "begin" | "end":
                 self.environment(name, start)
             case "underset" | "overset" | "stackrel":
@@ -323,7 +325,7 @@ class _Lexer:
         """Words, unless they name a unit or a function: `\\text{Var}(X)`, `\\text{log} p`."""
         resume = self.position
         text = self.verbatim(start)
-        if text.lstrip().startswith("\\boldmath"):
+        if text.lstrip().startswith("\\boldmath") or re.fullmatch(r"\d+\.\d+", text):
             self.position = resume
             self.tokens += self.inside(start)
             return
