@@ -60,7 +60,15 @@ def arbitrate(step: Step, state: State) -> Finding:
         return Finding(link, "unknown", f"not read: {link.problem}")
     if link.problem:
         return file_unreadable(step, state)
-    return stipulate(step, state) if _is_stipulated(step, state) else _judged(step, state)
+    if _is_stipulated(step, state) and not _works_out_a_slope(step, state):
+        return stipulate(step, state)
+    return _judged(step, state)
+
+
+def _works_out_a_slope(step: Step, state: State) -> bool:
+    """A "first-order condition" often begins with what the derivative is."""
+    is_slope = step.stance == Stance.REQUIRED and bool(derivatives_in(step.left))
+    return is_slope and not is_closed(step.right) and Claim(step, state).trial().is_proved
 
 
 def _not_asserted(step: Step, state: State) -> Finding:

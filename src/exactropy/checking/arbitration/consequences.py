@@ -27,6 +27,9 @@ def remember(step: Step, trial: Trial, finding: Finding, state: State) -> None:
                 variable: step.right,
             }
     if finding.verdict == "proved":
+        is_computed = trial.is_particular or is_closed(step.left)
+        if step.index and is_computed and _is_undecided(step.chain.sides[0].tree, state):
+            note_result(step, state)
         if trial.outcome.is_rounded:
             state.scope.rounded.add(to_text(step.right).lstrip("-"))
         if isinstance(step.left, Apply) and measure_of(step.left) and not trial.is_particular:
@@ -35,6 +38,12 @@ def remember(step: Step, trial: Trial, finding: Finding, state: State) -> None:
         _note_slip(step, trial, variable)
     elif finding.verdict == "unknown":
         note_result(step, state)
+
+
+def _is_undecided(head: Node | None, state: State) -> bool:
+    """Whether the text has said what a measure equals, in a step that could not be checked."""
+    facts = state.scope.setting(stems(head or ZERO), Standing.CARRIED).hypotheses
+    return any(fact.is_result and head in [*fact.statement.children()] for fact in facts)
 
 
 def varied_in(node: Node | None) -> Node | None:

@@ -16,8 +16,9 @@ from exactropy.checking.context.facts import (
     head_of,
     parameters_of,
 )
-from exactropy.checking.context.lagrangians import optimum_of
-from exactropy.checking.context.masses import rows_of, shape_of
+from exactropy.checking.context.lagrangians import MULTIPLIERS, optimum_of
+from exactropy.checking.context.masses import entries, rows_of, shape_of
+from exactropy.checking.context.processes import stationary_steps, transitions_of
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
     is_capital,
@@ -26,6 +27,7 @@ from exactropy.checking.context.symbols import (
     is_mass_function,
     is_name,
     is_number,
+    letter,
     letters,
     stem,
     stems,
@@ -35,13 +37,17 @@ from exactropy.checking.judges.decimals import is_decimal
 from exactropy.checking.prose.stances import Stance
 from exactropy.checking.prose.wording import pattern, words
 from exactropy.checking.verdicts import Finding
-from exactropy.syntax.build import ZERO, relate
+from exactropy.syntax.build import ZERO, call, relate
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Dots, Items, Node, Subscript
+from exactropy.syntax.tree import Dots, Items, Name, Node, Power, Subscript
 
 _LAGRANGE = pattern(words(r"lagrang\w+|multipliers?|拉格朗日|乘子|乘数"))
 _VANISHES = pattern(words(r"zero|vanish\w*|stationary|critical|为零|等于零|驻点") + r"|(?:to|为)_◆")
 _EXTREME = pattern(words(r"minim\w+|maxim\w+|极值|极小|极大|最小|最大"))
+_STATIONARY_LAW = pattern(
+    rf"""{words("stationary (?:distribution|law|vector)|平稳分布|稳态分布")}
+    _(?:is|为|是)?_(?:therefore|then)?_(?=◆)"""
+)
 
 
 def may_define(step: Step) -> bool:
@@ -59,8 +65,19 @@ def definition_or_claim(step: Step, state: State) -> Finding:
     if step.left == Dots():
         return Finding(step.link, "definition", "one of a list of equal things")
     is_asserted = step.stance in (Stance.CLAIMED, Stance.CITED) and step.link.sign != ":="
+    if is_asserted and state.transitions and _gives_the_stationary_law(step):
+        law = call("stationary", state.transitions)
+        state.scope.add(Definition(step.link.place, step.left, law))
+        claim = Claim(step, state)
+        if (checked := claim.finding(claim.trial())).verdict in ("proved", "refuted"):
+            return checked
     finding = _against_earlier(step, state) if is_asserted else None
     return finding or as_solution(step, state) or define(step, step.left, _body(step, state), state)
+
+
+def _gives_the_stationary_law(step: Step) -> bool:
+    ends = (match.end() for match in step.statement.clause.find(_STATIONARY_LAW))
+    return step.statement.position in ends and is_name(step.left) and bool(entries(step.right))
 
 
 def define(step: Step, target: Node, body: Node, state: State) -> Finding:
@@ -68,6 +85,10 @@ def define(step: Step, target: Node, body: Node, state: State) -> Finding:
     if is_capital(target) and is_number(body) and _laws_of([target], scope.setting([stem(target)])):
         return Finding(link, "definition", "an event")
     facts = facts_of(link.place, target, body, state.prose, state.recent)
+    if rows_of(body):
+        state.transitions = transitions_of(body, state.prose)
+    if steps := stationary_steps(link.place, body, state.prose):
+        facts = [*(fact for fact in facts if isinstance(fact, Definition)), *steps]
     if not facts and isinstance(body, Items):
         scope.forget([stem(target)], Standing.CARRIED)
     for fact in facts:
@@ -198,9 +219,13 @@ def as_solution(step: Step, state: State) -> Finding | None:
     """The verdict on `x = ...` as the zero of the last slope, or a root of a recent equation."""
     clause = step.statement.clause
     vanishes = bool(clause.find(_VANISHES))
-    if step.left in state.slopes and (vanishes or clause.find(_EXTREME)):
-        is_alone = vanishes and len(state.slopes) == 1
-        equations = (relate(slope, "=", ZERO) for slope in state.slopes.values())
+    varied = step.left if step.left in state.slopes else _unmarked(step.left)
+    if varied in state.slopes and (vanishes or clause.find(_EXTREME)):
+        # A multiplier that is gone from the solution was fixed by a constraint.
+        gone = stems(state.slopes[varied]) - stems(step.right) - {stem(varied)}
+        is_alone = vanishes and len(state.slopes) == 1 and gone.isdisjoint(MULTIPLIERS)
+        slopes = (slope.substitute({varied: step.left}) for slope in state.slopes.values())
+        equations = (relate(slope, "=", ZERO) for slope in slopes)
         found = (Claim(step, state).as_solution(e, is_certain=is_alone) for e in equations)
         return _kept(next(filter(None, found), None), step, state)
     if step.stance != Stance.CLAIMED or step.index or parameters_of(step.left):
@@ -214,6 +239,11 @@ def as_solution(step: Step, state: State) -> Finding | None:
         ):
             return _kept(finding, step, state)
     return None
+
+
+def _unmarked(name: Node) -> Node:
+    """The letter that an estimate, written with a hat or a star, is a value of."""
+    return Name(letter(name)) if isinstance(name, Name | Power) else name
 
 
 def _kept(finding: Finding | None, step: Step, state: State) -> Finding | None:

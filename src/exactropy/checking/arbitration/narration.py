@@ -59,6 +59,10 @@ def narrate(clause: Clause, state: State) -> list[Finding]:
     for names, standing in releases(clause):
         state.scope.forget(names, standing)
     if clause.is_denied:
+        if _brings_in_a_variable(clause):
+            state.scope.add(
+                Doubt(clause.wording.place, "dependence", clause.text.replace("◆", "…"))
+            )
         return []
     told = [*_hypotheses(clause, state), *laws(clause)]
     for fact, start, _ in told:
@@ -78,6 +82,17 @@ def narrate(clause: Clause, state: State) -> list[Finding]:
         for t in m.trees
     )
     return [] if is_named else _sums([fact for fact, _, _ in told], state)
+
+
+def _brings_in_a_variable(clause: Clause) -> bool:
+    """A word of denial may be about something else than the `Y = X + N` beside it."""
+    trees = (t for mark in clause.wording.between(clause.start, clause.end) for t in mark.trees)
+    return any(
+        isinstance(tree, Relation)
+        and tree.signs in (("=",), ("~",))
+        and is_capital(tree.operands[0])
+        for tree in trees
+    )
 
 
 def narrate_reasons(link: Link, state: State) -> None:

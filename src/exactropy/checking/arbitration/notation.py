@@ -14,10 +14,11 @@ from exactropy.checking.context.symbols import is_closed, is_mass_function, meas
 from exactropy.checking.prose.wording import pattern, words
 from exactropy.checking.reading.document import Chain, Link, Side
 from exactropy.checking.verdicts import Finding
-from exactropy.syntax.build import ONE, TWO, ZERO
+from exactropy.syntax.build import ONE, TWO, ZERO, call, subtract
 from exactropy.syntax.tree import Apply, Div, Items, Mul, Name, Node, Subscript, Text
 
 _PI, _OWN_PI = Name("pi"), Name("varpi")
+_AS_A_CHANCE = {subtract(ONE, _PI), *(call(law, _PI) for law in ("Ber", "Bern", "Bernoulli"))}
 _CONTINUOUS = pattern(words("continuous|differential|连续|微分熵"))
 _DISCRETE = pattern(words("discrete|离散"))
 _WORD = re.compile(r"\s*([^\W\d]\w*(?: \w+){0,2})\s*")
@@ -109,7 +110,9 @@ def _takes_pi(chain: Chain) -> bool:
     """Whether pi is given a value, a subscript, an argument or the range of a probability."""
     trees = [side.tree for side in chain.sides if side.tree]
     parts = (part for tree in trees for part in tree.walk())
-    if any(isinstance(part, Subscript) and part.base == _PI for part in parts):
+    if any(
+        part in _AS_A_CHANCE or (isinstance(part, Subscript) and part.base == _PI) for part in parts
+    ):
         return True
     if _PI not in trees:
         return False

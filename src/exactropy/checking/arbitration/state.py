@@ -20,5 +20,7 @@ class State:
     prose: str = ""
     #: The first derivatives that were last worked out, by variable, until they are set to zero.
     slopes: dict[Node, Node] = field(default_factory=dict)
+    #: The matrix of the Markov chain that was last given.
+    transitions: Node | None = None
     #: Whether the text has used the letter pi for something other than the constant.
     has_own_pi: bool = False

@@ -179,6 +179,11 @@ class Masses(Fact):
         names = (name for cell in self.cells.values() for name in stems(cell))
         return frozenset({*map(stem, (*self.variables, *self.given)), *names})
 
+    @property
+    def is_piece(self) -> bool:
+        """Whether it is one mass, or one row of a conditional law, which others will complete."""
+        return len({key[: len(self.given) or None] for key in self.cells}) == 1
+
     def words(self) -> str:
         condition = f" given {','.join(map(to_text, self.given))}" if self.given else ""
         return f"the distribution of {','.join(map(to_text, self.variables))}{condition}"

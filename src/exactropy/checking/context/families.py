@@ -24,6 +24,8 @@ from exactropy.syntax.tree import (
     Power,
     Range,
     Relation,
+    Subscript,
+    Text,
 )
 
 _MOST_LISTED = 1024
@@ -64,6 +66,8 @@ def named_law(node: Node) -> Node | None:
             return node
         case Apply(head, arguments, separators), _ if set(separators) <= {","}:
             return _member(stem(head), arguments)
+        case Apply(Name("N" | "𝒩"), (Name(), mean, variance), (";" | "|", ",")), _:
+            return normal(mean, variance)
         case Mul((head, Items() | Range() as values)), _:
             return _member(stem(head), [values])
     return None
@@ -190,6 +194,11 @@ def density(formula: Node, point: Node, ranges: Sequence[Node]) -> Node | None:
         formula, ranges = pieces[0][0], pieces[0][1:]
     low, high = next(filter(None, (_ends(point, r) for r in ranges)), (negate(INFINITY), INFINITY))
     return call("density", formula, point, low, high)
+
+
+def density_of(function: Node) -> Node:
+    """The name under which the law with the density `function` is filed."""
+    return Subscript(function, Text("law"))
 
 
 def _ends(point: Node, condition: Node) -> tuple[Node, Node] | None:

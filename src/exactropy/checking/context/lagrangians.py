@@ -10,7 +10,7 @@ from exactropy.checking.context.symbols import is_name, stem, stems, terms_of
 from exactropy.syntax.build import ONE, ZERO, multiply, negate, relate, subtract
 from exactropy.syntax.tree import Add, Apply, Big, Integral, Mul, Neg, Node, Relation, Subscript
 
-_MULTIPLIERS = ("lambda", "mu", "nu", "alpha", "beta", "gamma", "eta", "xi", "theta", "w")
+MULTIPLIERS = ("lambda", "mu", "nu", "alpha", "beta", "gamma", "eta", "xi", "theta", "w")
 
 
 class _Penalty(NamedTuple):
@@ -32,7 +32,9 @@ def optimum_of(
     if not (penalties and objective.terms):
         return None
     unknowns = _normalised(penalties[0].excess)
-    if not unknowns and is_announced:
+    limited = {_summand(next(s.children())) for s in stated if any(s.children())}
+    summed = (part for part in terms_of(penalties[0].excess) if isinstance(part, Big))
+    if not unknowns and (is_announced or any(_summand(part) in limited for part in summed)):
         unknowns = _varied(objective, penalties, definition.parameters)
     multipliers = tuple(dict.fromkeys(penalty.multiplier for penalty in penalties))
     constraints = tuple(relate(p.excess, "=", ZERO) for p in penalties if isinstance(p.excess, Add))
@@ -52,7 +54,7 @@ def _penalty(term: Node) -> _Penalty | None:
             return _penalty(Mul((first, factor)))
         case Mul((first, *others)):
             multiplier, excess = terms_of(first)[0], multiply(others)
-            if stem(multiplier) in _MULTIPLIERS and isinstance(excess, Add | Big | Integral):
+            if stem(multiplier) in MULTIPLIERS and isinstance(excess, Add | Big | Integral):
                 return _Penalty(multiplier, excess)
     return None
 

@@ -235,7 +235,7 @@ def _is_new_law(new: Masses | NamedLaw, old: Masses | NamedLaw) -> bool:
         if is_marginal_of(new, old):
             return False
         if (new.variables, new.given) == (old.variables, old.given):
-            return len(new.cells) > 1 or not new.cells.keys().isdisjoint(old.cells)
+            return not new.is_piece or not new.cells.keys().isdisjoint(old.cells)
     return not set(_variables(new)).isdisjoint(_variables(old))
 
 

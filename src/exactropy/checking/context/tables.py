@@ -26,7 +26,7 @@ _COUNT = re.compile(r"(?i)count|次数|频数|人数|个数|数量")
 _LENGTH = re.compile(r"(?i)length|码长|长度")
 _CODEWORD = re.compile(r"(?i)code|码字|编码")
 _MASS_FUNCTION = re.compile(r"(?<![A-Za-z\\])([pqrPQ])(?![A-Za-z])")
-_LENGTHS = (Name("ℓ"), Name("l"))
+LENGTHS = (Name("ℓ"), Name("l"))
 _P, _X, _EMPTY = Name("p"), Name("X"), Side("")
 
 
@@ -147,5 +147,5 @@ def _names(title: Side) -> Sequence[Node]:
     if named := _MASS_FUNCTION.search(title.text):
         return [Name(named[1])]
     if _LENGTH.search(title.text) or _CODEWORD.search(title.text):
-        return _LENGTHS
+        return LENGTHS
     return [_P] if _is_probability(title) else []

@@ -105,7 +105,9 @@ class Refutation:
         if is_elementary(self._claim) or not self.repair:
             return False
         if self.repair.change == "direction":
-            return not (self.near or self._strangers or self._doubts("continuous"))
+            # The reverse was proved whatever a function is, so it needs no formula.
+            strangers = set(self._strangers) - stems(self._claim, "function")
+            return not (self.near or strangers or self._doubts("continuous"))
         if self.question.sign != "=" and self._strangers:
             return False
         return self.repair.change == "number" or (
@@ -267,6 +269,8 @@ class Refutation:
             if is_elementary(fact.statement)
             for name in fact.subjects
         }
+        functions = (fact for fact in self.outcome.used if isinstance(fact, Definition))
+        ranged |= {stem(name) for fact in functions for name in fact.parameters}
         parts = self._claim.walk()
         families = {
             stem(p) for p in parts if isinstance(p, Subscript) and is_index(p.index)

@@ -9,6 +9,7 @@ from exactropy.checking.context.facts import (
     Definition,
     Fact,
     Hypothesis,
+    Masses,
     Optimum,
     Values,
     head_of,
@@ -17,6 +18,7 @@ from exactropy.checking.context.facts import (
 from exactropy.checking.context.symbols import (
     calls_a_solver,
     is_average,
+    is_capital,
     is_closed,
     measure_of,
     stem,
@@ -177,6 +179,15 @@ def _has_limits(claim: Node) -> bool:
 def _with_stated_values(question: Question) -> tuple[Question, list[Fact]]:
     """Put in the values that the text gave for measures, if that leaves nothing unknown."""
     described = {name for fact in question.setting.data for name in fact.subjects}
+    laws = (law.variables for law in question.setting.laws if isinstance(law, Masses))
+    variables = {name for names in laws for name in names}
+
+    def is_open(node: Node) -> bool:
+        """A law of `S` says nothing of `S_1`."""
+        kin = (part for part in node.walk() if isinstance(part, Subscript) and is_capital(part))
+        strays = {stem(part) for part in kin if part not in variables} & set(map(stem, variables))
+        return bool(strays or stems(node, "variable", "distribution") - described)
+
     parts = set(question.claim.walk())
     values: dict[Node, Node] = {}
     used: dict[Node, Hypothesis] = {}
@@ -187,10 +198,10 @@ def _with_stated_values(question: Question) -> tuple[Question, list[Fact]]:
                     question.left,
                     question.right,
                 }
-                is_open = not stems(quantity, "variable", "distribution") <= described
-                if (measure_of(quantity) or is_average(quantity)) and is_open and not is_restated:
+                is_measure = measure_of(quantity) or is_average(quantity)
+                if is_measure and is_open(quantity) and not is_restated:
                     values[quantity], used[quantity] = value, fact
     filled = question.about(question.left.substitute(values), question.right.substitute(values))
-    if not used or stems(filled.claim, "variable", "distribution"):
+    if not used or is_open(filled.claim):
         return question, []
     return filled, list(used.values())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from exactropy.checking.context.masses import shape_of
+from collections.abc import Sequence
+
+from exactropy.checking.context.masses import Shape, shape_of
 from exactropy.checking.context.symbols import (
     conditional_call,
     is_capital,
@@ -27,17 +29,26 @@ from exactropy.syntax.tree import (
     Mul,
     Name,
     Node,
+    Number,
     Relation,
     Subscript,
 )
 
-_P, _X = Name("p"), Name("x")
+_P, _X, _I = map(Name, "pxi")
 
 
 def evaluable(node: Node, evaluator: Evaluator) -> Node:
     match node := node.map(lambda child: evaluable(child, evaluator)):
         case Relation((variable, value), ("=",)):
             return _event(variable, value, evaluator)
+        case Subscript(Apply(Name("stationary")) as law, Number(place)):
+            return list(evaluator.distribution(law))[int(place)].tree() or node
+        case Apply(_, (joint, Mul(marginals)), ("||",)) if measure_of(node) == "KL":
+            return _information(joint, marginals) or node
+        case Subscript(Apply(Name("norm"), (vector,)), Number("1")):
+            lists = (n for n in vector.walk() if isinstance(evaluator.bindings.get(n), Array))
+            entry = vector.substitute({name: Subscript(name, _I) for name in lists})
+            return node if entry == vector else Big("sum", call("abs", entry), _I)
         case Subscript(base, Mul(indices) as index) if is_index(index):
             return Subscript(base, Items(indices, ""))
         case Integral(body, variable, domain, None) if domain == REALS:
@@ -52,6 +63,15 @@ def evaluable(node: Node, evaluator: Evaluator) -> Node:
         case Apply() if not measure_of(node):
             return _probability(node, evaluator)
     return node
+
+
+def _information(joint: Node, marginals: Sequence[Node]) -> Node | None:
+    """The divergence of a joint distribution from the product of its two marginals."""
+    whole = shape_of(joint)
+    if whole is None or whole != Shape(whole.variables) or len(whole.variables) != 2:
+        return None
+    is_product = list(map(shape_of, marginals)) == [Shape((name,)) for name in whole.variables]
+    return Apply(Name("I"), whole.variables, (";",)) if is_product else None
 
 
 def _mean(script: Node, body: Node, evaluator: Evaluator) -> Node | None:

@@ -20,7 +20,7 @@ from exactropy.exact.value import ONE, Value, total
 from exactropy.limits import Limit
 from exactropy.syntax import build
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Name, Node, Relation, Text
+from exactropy.syntax.tree import Apply, Div, Name, Node, Number, Relation, Text
 
 JOINT_OUTCOMES = Limit("the number of outcomes of a joint distribution in a text", 20_000)
 
@@ -63,12 +63,25 @@ def _factors(setting: Setting) -> list[Factor]:
             key = fact.variables, fact.given
             rivals = [k for k, f in factors.items() if set(f.variables) & set(fact.variables)]
             for rival in rivals:
-                if rival != key or len(fact.cells) > 1:
+                if rival != key or not fact.is_piece:
                     del factors[rival]
             factor = factors.setdefault(key, Factor(fact.variables, fact.given))
             factor.cells.update(fact.cells)
             factor.facts.append(fact)
-    return list(factors.values())
+    found = list(factors.values())
+    return [*_uniform_inputs(found, setting), *found]
+
+
+def _uniform_inputs(factors: list[Factor], setting: Setting) -> Iterator[Factor]:
+    """An input that is only called uniform has the outcomes that its channel lists."""
+    known = {variable for factor in factors for variable in factor.variables}
+    for fact, channel in product(setting.hypotheses, factors):
+        if fact.statement == build.call("uniform", *channel.given) and len(channel.given) == 1:
+            outcomes = channel.alphabet(channel.given[0])
+            if known.isdisjoint(channel.given) and len(outcomes) > 1:
+                share = Div(build.ONE, Number(str(len(outcomes))))
+                known.update(channel.given)
+                yield Factor(channel.given, (), {(x,): share for x in outcomes}, [fact])
 
 
 def _groups(factors: list[Factor], setting: Setting) -> list[tuple[list[Factor], list[Fact]]]:

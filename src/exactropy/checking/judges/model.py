@@ -43,6 +43,7 @@ class Model:
             self._credit(fact.subjects, [fact])
         self._bind_lists()
         self._bind_numbered()
+        self._bind_lengths()
         self._bind_laws()
         for fact in self._setting.definitions.values():
             with suppress(ExactropyError):
@@ -131,6 +132,24 @@ class Model:
             places = [Number(str(i + 1)) for i in range(len(facts))]
             if len(facts) > 1 and facts.keys() == set(places):
                 self._let(name, "=", Items(tuple(facts[i].body for i in places)), [*facts.values()])
+
+    def _bind_lengths(self) -> None:
+        """The n of a sum from 1 to n over a list, if the text gives it no value, is the length."""
+        for part in self.claim.walk():
+            match part:
+                case Big(
+                    _,
+                    body,
+                    Relation((index, Number("1")), ("=",)),
+                    Name("n" | "N" | "K" | "m" | "M") as end,
+                ):
+                    heads = (
+                        p.base for p in body.walk() if isinstance(p, Subscript) and p.index == index
+                    )
+                    lists = map(self.evaluator.bindings.get, heads)
+                    sizes = {len(listed) for listed in lists if isinstance(listed, Array)}
+                    if len(sizes) == 1:
+                        self.bind(end, Value(sizes.pop()))
 
     def _bind_laws(self) -> None:
         def read(cell: Node) -> Value:

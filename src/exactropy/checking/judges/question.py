@@ -9,7 +9,7 @@ from typing import Literal
 from exactropy.checking.context.expansion import Expansion
 from exactropy.checking.context.facts import Fact, Optimum
 from exactropy.checking.context.setting import Setting
-from exactropy.checking.judges.spelling import respelled
+from exactropy.checking.judges.spelling import of_families, respelled, with_densities
 from exactropy.checking.prose.bases import Bases
 from exactropy.errors import ExactropyError
 from exactropy.syntax.build import TWO, relate
@@ -84,6 +84,7 @@ class Question:
 
     def written_out(self, node: Node, expansion: Expansion) -> Node:
         """`node` as the engines read it: definitions put in, one spelling, bases written."""
+        node = of_families(with_densities(node, self.setting), self.setting, self.bases.unit)
         return self.bases.applied(respelled(expansion(node), self.setting))
 
     def expanded(self, expansion: Expansion) -> Question:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from exactropy.checking.context.expansion import derivative_at, substituted
+from exactropy.checking.context.expansion import derivative_at, is_family, substituted
 from exactropy.checking.context.facts import head_of, parameters_of
-from exactropy.checking.context.families import named_law
+from exactropy.checking.context.families import density_of, named_law
 from exactropy.checking.context.setting import Setting
 from exactropy.checking.context.symbols import (
     DECLARATIONS,
@@ -49,6 +49,33 @@ def respelled(node: Node, setting: Setting) -> Node:
     """`node` with `I(X,Y)` as `I(X;Y)`, and `H` or `h` of one number as the binary entropy."""
     has_measures = any(measure_of(part) or isinstance(part, Prime) for part in node.walk())
     return _Speller(node, setting).changed(node) if has_measures else node
+
+
+def with_densities(node: Node, setting: Setting) -> Node:
+    """`node` with the laws for f and g in `D(f||g)`, if they are still the densities given."""
+    laws: dict[Node, Node] = {}
+    for head, fact in setting.definitions.items():
+        law = setting.definitions.get(density_of(head))
+        if law and law.clause == fact.clause:
+            laws[head] = law.body
+
+    def changed(part: Node) -> Node:
+        if isinstance(part, Apply) and measure_of(part) and set(part.arguments) <= laws.keys():
+            return replace(part, arguments=tuple(laws[name] for name in part.arguments))
+        return part.map(changed)
+
+    return changed(node) if laws else node
+
+
+def of_families(node: Node, setting: Setting, base: Node) -> Node:
+    """`H(s)` as its sum, where the text defines `s_i` or `s(x)` and s is no usual distribution."""
+    if not isinstance(node, Apply) or not measure_of(node):
+        return node.map(lambda child: of_families(child, setting, base))
+    names = (name for name in node.arguments if not (is_mass_function(name) or is_capital(name)))
+    for fact in filter(None, map(setting.definitions.get, names)):
+        if (len(fact.parameters) == 1 and stems(fact.body, "distribution")) or is_family(fact):
+            return as_sums(node, fact.target, base)
+    return node
 
 
 class _Speller:

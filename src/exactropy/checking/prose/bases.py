@@ -10,12 +10,23 @@ from exactropy.checking.context.symbols import calls_a_solver, is_closed, measur
 from exactropy.checking.prose.wording import words
 from exactropy.syntax.build import TWO, E
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Apply, Log, Name, Node, Number, Quantity
+from exactropy.syntax.tree import (
+    Apply,
+    Div,
+    Items,
+    Log,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Quantity,
+    Relation,
+)
 
 TEN = Number("10")
 BASE_OF_UNIT: dict[str, Node] = {"bits": TWO, "nats": E, "hartleys": TEN}
 _UNIT_OF_BASE = {base: unit for unit, base in BASE_OF_UNIT.items()}
-_LG = Name("lg")
+_LG, _LN_2 = Name("lg"), Log(TWO, E)
 
 
 def _said(base: str, name: str, unit: str, symbol: str = "(?!)") -> re.Pattern[str]:
@@ -23,6 +34,9 @@ def _said(base: str, name: str, unit: str, symbol: str = "(?!)") -> re.Pattern[s
         rf"""base[\s-]*(?:is\s+|of\s+(?:the\s+|all\s+)?log\w*\s+is\s+)?(?:\w\s*=\s*)?(?:{base})(?![\w.]\w)
         | (?:{name})\s+(?:log|unit) | log\w*\s+(?:\w+\s+){{0,3}}(?:are|is)\s+(?:\w+\s+)?(?:{name})
         | \bin\s+(?:units\s+of\s+)?(?:{unit})\b | units?\s+(?:is|are)\s+(?:the\s+)?(?:{unit})
+        | (?:\b(?:reports?|use|using|adopt|(?:stick|keep|work)\s+(?:to|with))\s+
+          |\bunits?\s*:\s*|[采使]用\s*|单位\s*[:：]\s*)
+          (?:{unit})(?![a-z数])
         | 以\s*(?:{base})\s*为底 | 底数?[均都]?(?:为|是|取)\s*(?:{base}) | (?:{name})对数
         | (?:{unit})\s*为单位 | 单位[均都]?(?:为|是|取|用)\s*(?:{unit}) | 以\s*(?:{unit})\s*计
         | \\log\s*(?:=|\\equiv|means|denotes|stands\s+for|表示|指|即)\s*
@@ -43,6 +57,7 @@ _RULE = re.compile(
     words(
         "all|every|throughout|always|unless|convention|from now on|here|this page|these notes"
         "|this note|this section|this chapter|this problem|this sheet|this post|we use|we take"
+        "|we report|we stick|we keep"
         r"|we work|we measure|we will use|we shall use|work in|logs are|logarithms are|log is"
         "|are in|are measured|is measured|are taken|stands for|denotes|means|everything"
         "|本文|文中|全文|本节|本章|本题|以下|下文|均|都|一律|统一|约定|默认|指|表示|这里|对数取|对数以"
@@ -50,6 +65,12 @@ _RULE = re.compile(
     + r"|^\W*(?:logs?|logarithms?|entrop\w+|use|units?)\b|\\log\s*=",
     re.IGNORECASE,
 )
+# A result that is given twice, as in "... , or in bits ...".
+_ALTERNATIVE = re.compile(
+    r"[◆=0-9].*(?:\b(?:or|and|while|whereas|is)\W+in\s+(?:bits|nats)\b|换算?[成为]).*[◆=]",
+    re.DOTALL,
+)
+_CONVERSION = re.compile(words(r"same|convert\w*|equivalently|this is|that is|换算"), re.IGNORECASE)
 _HEDGE = re.compile(
     words(
         "if|when|usually|typically|often|commonly|can|may|or|sometimes|若|如果|当|时|通常|一般|常|可以|或"
@@ -116,7 +137,9 @@ class Conventions:
         stated = _EXCEPTION.split(sentence)[0] if _RULE.search(sentence) else sentence
         found = _bases_in(stated) or _bases_in(sentence)
         self._of_sentence = found
-        if len(found) != 1:
+        if found and _ALTERNATIVE.search(sentence):
+            self._of_sentence = [*found, TWO, E]
+        elif len(found) != 1:
             self._of_paragraph += found
         elif "\\lg" in sentence:
             self._lg = self._likeliest = found[0]
@@ -126,6 +149,7 @@ class Conventions:
             self._rule_is_local = bool(_FOR_THIS_PART.search(sentence))
             self._of_paragraph, self._defined = [], None
         else:
+            self._of_paragraph += [self._likeliest] if _CONVERSION.search(sentence) else []
             self._of_paragraph.append(found[0])
             self._of_section += (
                 found if re.search("log|对数", sentence) and not _HEDGE.search(sentence) else ()
@@ -149,7 +173,9 @@ class Conventions:
     ) -> list[Bases]:
         """The bases that `claim` may be in, given its own `unit` and the units of its chain."""
         stated = self._stated([BASE_OF_UNIT[name] for name in nearby], is_numeric)
-        if unit:
+        if not unit and (base := _base_of_bound(claim)) and base in stated:
+            pairs = [(base, base)]
+        elif unit:
             units = [BASE_OF_UNIT[unit]]
             pairs = [(log, units[0]) for log in (*units, *([self._rule] if self._rule else ()))]
         else:
@@ -157,7 +183,7 @@ class Conventions:
             # A formula with ln in it gives nats, whatever a bare log would mean.
             written = [*_explicit(claim), self._rule or TWO] if any(_explicit(claim)) else []
             pairs += [(stated[0], base) for base in written if self._may_differ(claim)]
-        return self._distinct(claim, pairs)
+        return self._distinct(claim, [*pairs, *((base, base) for base in _converted_from(claim))])
 
     def others(self, claim: Node, tried: Bases) -> list[Bases]:
         """The usual bases that the text rules out."""
@@ -186,6 +212,28 @@ class Conventions:
             for lg in lgs
         )
         return list(dict.fromkeys(found))
+
+
+def _base_of_bound(claim: Node) -> Node | None:
+    """A measure is compared with logarithms in their own base, unless one such as ln 2 converts it.
+
+    In another unit, a false inequality might hold by the mere change of scale.
+    """
+    logs = [part for part in claim.walk() if isinstance(part, Log)]
+    signs = {sign for part in claim.children() if isinstance(part, Relation) for sign in part.signs}
+    bases = {log.base for log in logs}
+    is_converted = any(is_closed(log.argument) for log in logs)
+    return bases.pop() if len(bases) == 1 and signs - {"=", "≈"} and not is_converted else None
+
+
+def _converted_from(claim: Node) -> Iterator[Node]:
+    """In `H ln 2` the H is in bits, and in `H / ln 2` in nats, whatever the unit of the result."""
+    for part in claim.walk():
+        match part:
+            case Mul((*amount, factor)) if factor == _LN_2 and any(_dependence(Items((*amount,)))):
+                yield TWO
+            case Div(dividend, factor) if factor == _LN_2 and any(_dependence(dividend)):
+                yield E
 
 
 def _explicit(claim: Node) -> Iterator[Node]:

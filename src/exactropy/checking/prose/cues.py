@@ -21,17 +21,21 @@ LOCATING = words(
     """with equality|equality holds|equality if|equality when|equality requires|attained at
     |attained when|attained by|achieved at|achieved when|achieved by|vanishes at|vanishes when
     |zero at|zero when|maximum at|minimum at|maximi[sz]ed at|minimi[sz]ed at|peaks at
-    |unless|until|whether|取等|等号|只有|除非"""
+    |unless|until|whether|the event|the event that|indicator of|事件|取等|等号|只有(?=.*才)|除非"""
 )
 REQUIRING = words(
     r"""subject to|s\.t\.|such that|constraints?|constrained|restrictions?|satisfying|must satisfy
-    |requires?|required|requirements?|requiring|demand|impose|imposing|we want|we need|needs?
-    |conditions?|约束|限制|[须需应要]满足|使得|要求|需要|条件是|条件为|希望"""
+    |requires?|required|requirements?|requiring|demand|impose|imposing|we want
+    |(?<!will\s)(?<!shall\s)needs?(?!.the.(?:identit|fact|formula|series|integral|following))
+    |(?<!has\sthe\s)(?<!have\sthe\s)(?<!stationarity\s)conditions?
+    |约束|限制|[须需应要]满足|使得|要求|需要|条件是|条件为|希望"""
 )
 CONCLUDING = words(
     """then|so|hence|thus|therefore|consequently|it follows|implies|imply|we have|we get|we obtain
     |we find|we see|we conclude|we know|we can|one has|one gets|one finds|gives?|giving|yields?
     |yielding|leaves|leads to|becomes|reduces to|simplifies to|shows? that|prove that|verify that
+    |solution is|met by|solved by
+    |forces?|forcing|fixes|tells us|pins down|迫使|给出|(?<=条件)知
     |note that|recall|which|can be|may be|comes to|则|那么|所以|因此|于是|从而|故|可得|可知|可以
     |得到|解得|得出|即得|推出|就有|便有|总有|此时|这时|证明|(?<![具含设没所只共])有|(?<![使取])得"""
 )
@@ -44,7 +48,7 @@ DEFINING = words(
 ASSUMING = words(
     r"""let|suppose|assume|assumed|consider|take|fix|choose|pick|imagine|we set|we are given
     |you are given|we are told|start afresh|假设|假定|令(?=\s*◆)|(?<!建)设|已知|给定|固定|考虑
-    |改为|改成|换成|(?<![选提获抽读可均都不])取(?![值对得到决平期负最极])"""
+    |改为|改成|换成|(?<![选提获抽读可均都不位数底])取(?![值对得到决平期负最极])"""
 )
 SUPPOSING = (
     words(
@@ -64,21 +68,30 @@ CITING = (
 #: Any of these takes back the whole clause.
 DENYING = (
     words(
-        r"""tempting|tempted|mistaken?|mistakenly|wrongly|false|incorrect|incorrectly|erroneous
-        |erroneously|fallacy|misconception|not true|untrue|not hold|n't hold|fails? in general
+        r"""tempting|tempted|mistaken?|incorrect|erroneous
+        |(?<!received\s)(?<!decoded\s)(?<!classified\s)(?:mistakenly|wrongly|incorrectly)
+        |false(?!.(?:positive|negative|alarm|accept|reject))|erroneously
+        |fallacy|misconception|misunderstand\w*|misread\w*
+        |not true|untrue|not hold|n't hold|fails? in general
         |fails?(?!\s*\w)|is wrong|are wrong|be wrong|wrong to|not the case|not always|not follow
         |not valid|invalid|might think|might expect|might guess|might hope|may think|would expect
-        |naive|naively|conjectured?|claims that|claimed that|a student|some students|many students
+        |naive(?!.bayes)|naively|conjectured?|claims that|claimed that
+        |a student(?!.(?:model|network))|some students|many students
         |students often|often write|people often|beginners|disprove|true or false|contradiction
+        |believe[sd]?|belief|nonsense|says? otherwise|myth|bogus|flawed|wishful|not correct
+        |(?:common|frequent|classic|typical) (?:error|slip|trap|pitfall|blunder)|not write
+        |n't write|fall for|looks as though|resist the|avoid writing
+        |would be nice|might be led|might assume|might suppose|might write
         |contradicts?|absurd|typo|misprint|错误(?![率概])(?!的[分模])|错的|不对的|不正确|不成立
-        |误以为|误认为|误写|误区|误解|矛盾|是否成立|是否有|有人认为|想当然"""
+        |(?<![可所])以为|其实不然|并非如此|常犯|易错|误认为|误写|误区|误解|矛盾|是否成立|是否有
+        |有人认为|可惜|(?<!等号)只在.{0,20}才[对成正]|想当然"""
     )
     + r"|[?？]\s*$"
 )
 #: The start of a sentence that takes back the one before.
 RETRACTING = r"""^\W*(?: no\W*$ | no[,.!] | wrong | false | not\s+(?:so|quite|in\s+general)
     | (?:but\s+|however,?\s+|unfortunately,?\s+|alas,?\s+)?(?:this|that|it)(?:\s+\w+){0,2}?
-      (?:\s+(?:is|was)\s+(?:\w+\s+)?(?:false|wrong|incorrect|not\s+(?:true|correct|right|so))
+      (?:\s+(?:is|was)\s+(?:\w+\s+)?(?:false|wrong|incorrect|not\s+(?:true|correct|right|so))\b
         |\s+(?:needs|requires|only\s+holds|holds\s+only|is\s+only|fails|does\s+not\s+hold)
         |\s+is\s+(?:not\W*$|a\s+mistake))
     | (?:但是?|然而)?\W*(?:这|此|该|上式|上述).{0,8}?(?:错|不对|不成立|不正确) | 错 | 不对 )"""

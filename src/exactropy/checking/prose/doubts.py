@@ -79,7 +79,10 @@ _DROPPED = pattern(
     )
 )
 _REPLACED = pattern(
-    words("instead|now suppose|now assume|now let|suppose now|改设|改为假设|现在假设")
+    words(
+        "instead|now suppose|now assume|now let|suppose now|in the general case"
+        "|改设|改为假设|现在假设|一般情[形况]下"
+    )
 )
 _ADDED = pattern(
     words("also|further|furthermore|in addition|additionally|moreover|再|还|进一步|又")

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from exactropy.checking.context.amounts import is_explicit
+from exactropy.checking.context.facts import Definition
 from exactropy.checking.context.families import (
     density,
+    density_of,
     law_of,
     mass_function,
 )
@@ -34,6 +36,12 @@ def formula_laws(clause: Clause) -> Iterator[Told]:
         if found and found[0] not in told:
             told.add(found[0])
             yield Told(law_of(wording.place, *found), clause.start, clause.end)
+        match target:
+            case Apply(Name("f" | "g") as head, (Name() as point,)) if clause.find(_DENSITY):
+                law = density(formula, point, _ranges(clause, mark))
+                if law and is_explicit(formula):
+                    named = Definition(wording.place, density_of(head), law)
+                    yield Told(named, clause.start, clause.end)
 
 
 def _law(

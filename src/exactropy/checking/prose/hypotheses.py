@@ -47,6 +47,7 @@ _FILLER = words(
     "|to be|taken|known|mutually|pairwise|conditionally|statistically|jointly|and|uniform|uniformly"
     "|distributed|identically|standard|normal|gaussian|variables?|bits?|coins?|flips|tosses|dice"
     "|sources|相互|互相|彼此|两两|条件|统计|两个|三个|离散|随机变量|变量|信源|之间|均匀|且|也|都|的"
+    "|比特|二元|公平|硬币"
 )
 _FILL = rf"(?:_{_FILLER},?)*_"
 _BE = words("is|are|be|being|remain|become|是|为")
@@ -83,7 +84,8 @@ _FUNCTION = [
     )
 ]
 _DISTRIBUTIONS = words(
-    "distributions?|probability vectors?|pmfs?|probability mass functions?|densities|分布|概率向量"
+    "distributions?|probability vectors?|pmfs?|probability mass functions?|density|densities"
+    "|分布|概率向量"
 )
 _DECLARED = pattern(
     rf"""(?P<these>LIST)_{_BE}(?:[^◆,，.。]|◆(?=_上)){{0,30}}?{_DISTRIBUTIONS}
@@ -103,9 +105,14 @@ _SHAPE = pattern(
 _SIZE = pattern(
     r"""(?P<these>◆)[^◆,，]{0,30}?(?:takes?|taking|has|with|取|有)_(?:at\s+most_|one\s+of_)?
     (?P<size>◆)_(?:possible_|distinct_|different_)?(?:values|outcomes|symbols|[个种])
-    | (?P<owner>◆)[^◆,，]{0,40}?alphabet\s+of\s+size_(?P<count>◆)"""
+    | (?P<owner>◆)[^◆,，]{0,40}?(?:alphabet|set)\s+of\s+size_(?P<count>◆)"""
 )
 _UNIFORM = pattern(rf"(?P<these>◆)_(?:{_BE}|服从)_(?:the_)?(?:uniform|均匀分布|等概)")
+_UNIFORM_INPUT = pattern(
+    r"""(?<!non-)\b(?:uniform|equiprobable|equally\s+likely)\s+inputs?(?!_◆)
+    | \binputs?\s+(?:is|are|be)\s+(?:uniform|equiprobable|equally\s+likely)
+    | 输入(?:符号|分布)?[为是]?(?:等概|均匀) | (?<![不非])等概率?输入"""
+)
 
 
 def hypotheses(clause: Clause, recent: Sequence[Node]) -> Iterator[Said]:
@@ -251,6 +258,8 @@ def _sizes(clause: Clause) -> Iterator[Said]:
     for match in clause.find(_UNIFORM):
         for name in wording.names(match, "these"):
             yield Said(call("uniform", name), *match.span())
+    for match in clause.find(_UNIFORM_INPUT):
+        yield Said(call("uniform", Name("X")), *match.span())
 
 
 def _counted(clause: Clause) -> Iterator[Said]:

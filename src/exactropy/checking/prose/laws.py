@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from exactropy.checking.context.facts import Masses, position
+from exactropy.checking.context.facts import Definition, Masses, position
 from exactropy.checking.context.families import law_of, members_of, named_law, normal, uniform_on
 from exactropy.checking.context.masses import Cells
-from exactropy.checking.context.symbols import is_capital, stem, variable_for
+from exactropy.checking.context.symbols import ALPHABETS, is_capital, is_number, stem, variable_for
 from exactropy.checking.prose.formula_laws import formula_laws
 from exactropy.checking.prose.listed_laws import listed_laws
 from exactropy.checking.prose.parameters import (
@@ -21,7 +21,7 @@ from exactropy.checking.prose.parameters import (
 )
 from exactropy.checking.prose.stances import Clause
 from exactropy.checking.prose.wording import Told, pattern, words
-from exactropy.syntax.build import ONE, TWO, ZERO, call, subtract
+from exactropy.syntax.build import ONE, TWO, ZERO, call, multiply, subtract
 from exactropy.syntax.tree import (
     Apply,
     Div,
@@ -48,26 +48,38 @@ _NOISE = parameter("probability|crossover|parameter|rate|误码率|概率")
 _TWO_PARAMETERS = pattern(rf"{words('parameters|参数')}_为?_(?P<these>LIST)")
 _STANDARD = pattern(r"standard\s+(?:normal|gauss)|标准正态")
 _CENTRED = pattern(r"zero[-\ ]mean|mean\s+zero|cent(?:e?red|ered)|零均值|均值为零")
+_JOINTLY_NORMAL = pattern(
+    r"(?:jointly|bivariate)\s+(?:normal|gauss)|(?:联合|二[维元])(?:正态|高斯)"
+)
+_UNIT_VARIANCE = pattern(r"unit[-\ ]variance|单位方差")
+_CORRELATION = parameter("correlation|correlation coefficient|相关系数")
 _EVENLY = r"(?:uniform\w*|equally\s+(?:likely|probable)|equiprobable|等概率?|等可能)"
-_THINGS = r"(?:values|symbols|outcomes|letters|messages|states|faces|[个种])"
+_THINGS = (
+    r"(?:values|symbols|outcomes|letters|messages|states|faces|points|elements|classes|[个种])"
+)
 _UNIFORM = pattern(
     rf"""{_EVENLY}{NEAR}{words("on|over|in|from|among")}{NEAR}(?P<value>◆)(?!_{_THINGS})
     | (?P<before>◆)_[上中内]?_(?:的|服从|取值且)?_(?:均匀|等概)"""
+)
+_NAMES_UNIFORM = pattern(
+    r"""(?P<before>◆)_(?:(?:be|is|denotes?)\s+(?:the\s+)?uniform|[是为](?:_(?:(?P<count>◆)_个.{1,2}|◆)_上的)?均匀分布)
+    | (?:uniform\s+(?:distribution|pmf)|均匀分布)_(?P<after>◆)"""
 )
 _COUNTED = pattern(rf"{COUNT}_(?:[个种][^◆,，。]{{0,8}}?)?{_EVENLY}(?:_{_THINGS}|(?<![a-z]))")
 _COUNTED_AFTER = pattern(rf"{_EVENLY}{NEAR}{COUNT}_{_THINGS}")
 _FAIR = pattern(
     rf"""\b(?:fair|unbiased)\s+(?:(?P<die>(?:{COUNT}-(?:sided|faced)\s+)?di(?:c?e))|coin|bit)
-    | (?<!不)(?:均匀|公平)的?(?:(?P<cube>骰子)|硬币)
+    | (?<!不)(?:均匀|公平)的?(?:(?P<cube>骰子)|硬币|(?:随机)?比特)
     | uniform(?:ly\s+random)?\s+(?:random\s+)?bits?"""
 )
 # The words that make a variable the throw itself, and not something worked out from it.
 _IS_THE_THROW = pattern(
     r"""◆(?:\s+(?:be|is|are|denotes?|an?|the|two|three|independent|i\.i\.d\.|results?|outcomes?
-      |rolls?|toss(?:es)?|flips?|values?|of|single|each|both)|_(?:为|是|表示|掷|抛|一[枚个颗]|独立的?))*_$"""
+      |rolls?|toss(?:es)?|flips?|values?|of|single|each|both)|_(?:为|是|表示|掷|抛|[一两三][枚个颗]|相互|独立的?))*_$"""
 )
 _NAMES_THE_THROW = pattern(
     r"_◆|[^◆]{0,20}◆\s+(?:be|is|denotes?)\s+(?:the|its)\s+(?:result|outcome|face)|.{0,8}◆_[为是表示]+(?:结果|点数)"
+    r"|[^◆]{0,20}(?:call|denote)\s+the\s+(?:result|outcome|face)[^◆]{0,4}◆|.{0,8}(?:结果|点数)记?[为作]_◆"
 )
 _REPEATED = pattern(words("times|twice|until|number of|次数|[两三]次|直到"))
 _NOT_ITSELF = pattern(
@@ -90,10 +102,14 @@ _UNNAMED = pattern(words("source|variable|outcomes|symbols|messages|信源|变�
 
 
 def laws(clause: Clause) -> Iterator[Told]:
-    if not _is_conditioned(clause):
+    if _is_conditioned(clause):
+        yield from _rows(clause)
+    else:
         yield from _families(clause)
         yield from formula_laws(clause)
         yield from listed_laws(clause)
+        yield from _uniform_vectors(clause)
+        yield from _correlated(clause)
     yield from _channels(clause)
 
 
@@ -103,6 +119,20 @@ def _is_conditioned(clause: Clause) -> bool:
     return bool(clause.find(_CONDITIONED)) or any(
         isinstance(event, Relation) and is_capital(event.operands[0]) for event in events
     )
+
+
+def _rows(clause: Clause) -> Iterator[Told]:
+    """ "Given S = 0, X has the distribution (1/2, 1/2)": one row of a conditional law."""
+    wording = clause.wording
+    match [t for match in clause.find(_GIVEN) for t in wording.trees(match, "value")]:
+        case [Relation((given, value), ("=",))] if is_capital(given) and is_number(value):
+            others = tuple(name for name in wording.variables() if name != given)
+            for fact, _, _ in (*_families(clause), *listed_laws(clause)):
+                if isinstance(fact, Masses) and len(others) == 1 == len(fact.variables):
+                    cells: Cells = {(value, *key): mass for key, mass in fact.cells.items()}
+                    yield Told(
+                        Masses(wording.place, others, cells, (given,)), clause.start, clause.end
+                    )
 
 
 def _families(clause: Clause) -> Iterator[Told]:
@@ -118,6 +148,44 @@ def _families(clause: Clause) -> Iterator[Told]:
             if law := variables and reader(clause, match):
                 for variable in variables:
                     yield Told(law_of(wording.place, variable, law), match.start(), end)
+
+
+def _uniform_vectors(clause: Clause) -> Iterator[Told]:
+    """ "Let u be the uniform distribution on n points", where u is no random variable."""
+    wording = clause.wording
+    for match in clause.find(_NAMES_UNIFORM):
+        counts = [count_of(clause, found) for found in (match, *clause.find(_COUNTED_AFTER))]
+        sets = (t for m in wording.between(match.start(), clause.end) for t in m.trees)
+        size = next(filter(None, (*counts, *map(_size_of, sets))), None)
+        for name in wording.trees(match, "before" if match["before"] else "after"):
+            if size and name in (Name("u"), Name("q")):
+                share = Div(ONE, size)
+                listed = Items((share,) * len(members_of(Range(ONE, size))))
+                entry = Apply(name, (Name("x"),))
+                target, body = (name, listed) if listed.items else (entry, share)
+                yield Told(Definition(wording.place, target, body), clause.start, clause.end)
+
+
+def _correlated(clause: Clause) -> Iterator[Told]:
+    """ "X and Y are jointly Gaussian with zero means, unit variances and correlation r." """
+    pair = clause.wording.variables()
+    for match in clause.find(_JOINTLY_NORMAL) if len(pair) == 2 and clause.find(_CENTRED) else ():
+        variance = ONE if clause.find(_UNIT_VARIANCE) else value_of(clause, _VARIANCE, match.end())
+        correlation = value_of(clause, _CORRELATION, match.end())
+        if variance and correlation and len(clause.find(_VARIANCE)) < 2:
+            covariance = multiply([correlation, variance])
+            matrix = Items((Items((variance, covariance)), Items((covariance, variance))))
+            law = call("MultivariateNormal", Items((ZERO, ZERO)), matrix)
+            told = law_of(clause.wording.place, Items(tuple(pair)), law)
+            yield Told(told, clause.start, clause.end)
+
+
+def _size_of(values: Node) -> Node | None:
+    if isinstance(values, Range) and values.first == ONE:
+        return values.last
+    if members := members_of(values):
+        return Number(str(len(members)))
+    return call("abs", values) if stem(values) in ALPHABETS.values() else None
 
 
 def _parameter(clause: Clause, match: re.Match[str], *forms: re.Pattern[str]) -> Node | None:

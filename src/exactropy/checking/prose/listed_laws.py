@@ -21,18 +21,28 @@ from exactropy.checking.context.masses import (
     listed_cells,
     rows_of,
 )
-from exactropy.checking.context.symbols import is_capital, is_closed, is_mass_function, stem
+from exactropy.checking.context.processes import stationary_steps
+from exactropy.checking.context.symbols import (
+    is_capital,
+    is_closed,
+    is_mass_function,
+    is_number,
+    stem,
+)
+from exactropy.checking.context.tables import LENGTHS
 from exactropy.checking.prose.parameters import NEAR, variables_before
 from exactropy.checking.prose.stances import Clause
 from exactropy.checking.prose.wording import Told, Wording, pattern, words
 from exactropy.syntax.build import ONE, ZERO, add, subtract
-from exactropy.syntax.tree import Apply, Div, Items, Name, Node, Number, Range, Relation
+from exactropy.syntax.tree import Apply, Div, Items, Name, Node, Number, Range, Relation, Text
 
 _P, _X, _Y = Name("p"), Name("X"), Name("Y")
 _PROBABILITIES = pattern(
     words("probabilit(?:y|ies)|distribution|marginal|pmf|frequencies|law|概率|分布|分布律|分布列")
     + rf"(?:\s+of_◆)?{NEAR}(?P<masses>LIST)"
 )
+_LENGTHS = pattern(words("lengths|码长|码字长度") + rf"{NEAR}(?P<lengths>LIST)")
+_OF_A_SOURCE = pattern(words("source|信源"))
 _WHOLE = pattern(words("distribution|pmf|分布"))
 _OUTCOMES = pattern(
     words("values|alphabet|symbols|outcomes|on|取值|取|字母表|符号集?") + rf"{NEAR}(?P<values>LIST)"
@@ -44,7 +54,9 @@ _NOT_THE_SOURCE = pattern(
         r"|another|other|rival|second|另一|第二|预测|模型|条件|转移|输出"
     )
 )
-_CHANCE = pattern(r"(?P<value>◆)_(?:with\s+probability|w\.p\.|的概率为|的概率是)_(?P<mass>◆)")
+_CHANCE = pattern(
+    r"(?P<value>◆|\b[a-z]+\b)_(?:with\s+probability|w\.p\.|的概率为|的概率是)_(?P<mass>◆)"
+)
 _OTHERWISE = pattern(r"(?P<value>◆)_otherwise|否则.{0,2}?_(?P<other>◆)")
 _CLASSES = pattern(
     rf"""(?P<first>◆)_个?_{words("positives?|yes|正")}[^◆.;]{{0,20}}
@@ -53,22 +65,37 @@ _CLASSES = pattern(
 )
 _MATRIX = pattern(words("joint|transition|channel matrix|联合|转移|信道矩阵"))
 _LABELLED = pattern(r"(?P<name>◆)_[:：](?P<masses>(?:_(?:\w+|◆)_[:：]_◆_[,，、]?){2,})")
-_PAIR = pattern(rf"(?P<pair>◆){NEAR}(?:uniform\w*|equally\s+likely){NEAR}(?P<values>◆)")
+_PAIR = pattern(
+    rf"""(?P<pair>◆){NEAR}(?:(?P<evenly>uniform\w*|equally\s+likely|等概率?)|values|取){NEAR}
+    (?P<values>LIST)(?:[^◆.;。]{{0,30}}?(?:probabilit|概率){NEAR}(?P<masses>LIST))?"""
+)
 
 
 def listed_laws(clause: Clause) -> Iterator[Told]:
+    yield from _lengths(clause)
     for reader in (
         _by_labels,
+        _by_pairs,
         _by_list,
         _by_chances,
         _by_equations,
         _by_counts,
-        _by_pairs,
         _by_matrix,
     ):
         if told := list(reader(clause)):
             yield from told
             return
+
+
+def _lengths(clause: Clause) -> Iterator[Told]:
+    """ "The codewords have lengths 1, 2, 3 and 3", which formulas will call l."""
+    wording = clause.wording
+    for match in clause.find(_LENGTHS):
+        lengths = _items(wording, match, "lengths")
+        is_named = any(isinstance(tree, Relation) for tree in wording.trees(match, "lengths"))
+        if len(lengths) > 2 and all(map(is_number, lengths)) and not is_named:
+            for name in LENGTHS:
+                yield Told(Definition(wording.place, name, Items(tuple(lengths))), *match.span())
 
 
 def _by_labels(clause: Clause) -> Iterator[Told]:
@@ -92,13 +119,13 @@ def _by_list(clause: Clause) -> Iterator[Told]:
         if total not in (1, None) and not (outcomes or clause.find(_WHOLE)):
             continue  # the chances of separate events, perhaps
         variables = variables_before(clause, match.start("masses"))
-        is_unnamed = not wording.variables() and not clause.find(_NOT_THE_SOURCE)
-        if is_unnamed and total == 1 and clause.find(_SOURCE):
+        is_source = clause.find(_OF_A_SOURCE) and wording.variables() == [_X]
+        is_unnamed = not wording.variables() and clause.find(_SOURCE)
+        if (is_source or is_unnamed) and total == 1 and not clause.find(_NOT_THE_SOURCE):
             variables = [_X]
             if not isinstance(wording.trees(match, "masses")[0], Relation):
-                guess = Definition(
-                    wording.place, _P, Items(tuple(masses)), standing=Standing.CARRIED
-                )
+                standing = Standing.CURRENT if clause.find(_OF_A_SOURCE) else Standing.CARRIED
+                guess = Definition(wording.place, _P, Items(tuple(masses)), standing=standing)
                 yield Told(guess, *match.span())
         if len(variables) == 1:
             cells = listed_cells(masses, outcomes)
@@ -108,9 +135,13 @@ def _by_list(clause: Clause) -> Iterator[Told]:
 def _outcomes(clause: Clause, masses: list[Node]) -> Sequence[Node]:
     wording = clause.wording
     listed = (_items(wording, found, "values") for found in clause.find(_OUTCOMES))
-    trees = (tree for mark in wording.marks for tree in mark.trees)
+    lengths = [tree for found in clause.find(_LENGTHS) for tree in wording.trees(found, "lengths")]
+    trees = (tree for mark in wording.marks for tree in mark.trees if tree not in lengths)
     sets = (members_of(t.operands[-1] if isinstance(t, Relation) else t) for t in trees)
-    return next((o for o in (*listed, *sets) if len(o) == len(masses) and list(o) != masses), ())
+    return next(
+        (o for o in (*listed, *sets) if len(set(o)) == len(o) == len(masses) and list(o) != masses),
+        (),
+    )
 
 
 def _items(wording: Wording, match: re.Match[str], group: str) -> list[Node]:
@@ -125,16 +156,18 @@ def _items(wording: Wording, match: re.Match[str], group: str) -> list[Node]:
 def _by_chances(clause: Clause) -> Iterator[Told]:
     """ "X is 1 with probability p and 0 otherwise." """
     wording, matches = clause.wording, clause.find(_CHANCE)
-    values = [tree for match in matches for tree in wording.trees(match, "value")[:1]]
+    values = [(wording.trees(match, "value") or [Text(match["value"])])[0] for match in matches]
     masses = [tree for match in matches for tree in wording.trees(match, "mass")[:1]]
     for rest in clause.find(_OTHERWISE)[: bool(masses)]:
         values += wording.trees(rest, "value" if rest["value"] else "other")[:1]
         masses.append(subtract(ONE, add(masses)))
     labels = [value.operands[-1] if isinstance(value, Relation) else value for value in values]
-    if len(masses) < 2 or len(set(labels)) != len(masses) or any(map(is_capital, labels)):
+    is_bit = labels in ([ZERO], [ONE])
+    if (len(masses) < 2 and not is_bit) or len(set(labels)) != len(masses):
         return
     variables = variables_before(clause, matches[0].end("value"))
-    if len(variables) == 1 and len(wording.variables()) < 2 and all(map(is_label, labels)):
+    are_labels = all(is_label(label) and not is_capital(label) for label in labels)
+    if len(variables) == 1 and len(wording.variables()) < 2 and are_labels:
         cells = listed_cells(masses, labels)
         yield Told(Masses(wording.place, tuple(variables), cells), clause.start, clause.end)
 
@@ -166,27 +199,29 @@ def _outcome_of(call: Node) -> tuple[Node, ...] | None:
 def _by_counts(clause: Clause) -> Iterator[Told]:
     """ "S has 9 positive and 5 negative examples." """
     wording, matches = clause.wording, clause.find(_CLASSES)
-    for match in matches if len(matches) == 1 else ():
+    owners = [tuple(variables_before(clause, match.start())) for match in matches]
+    for match, variables in zip(matches, owners, strict=True):
         groups = ("first", "second") if match["first"] else ("third", "fourth")
         counts = [tree for group in groups for tree in wording.trees(match, group)]
-        variables = variables_before(clause, match.start())
         shares = as_proportions(counts)
-        if len(variables) == 1 and len(shares) == 2 and shares != counts:
+        if len(variables) == 1 == owners.count(variables) and len(shares) == 2 and shares != counts:
             cells = listed_cells(shares, (ONE, ZERO))
-            yield Told(Masses(wording.place, tuple(variables), cells), clause.start, match.end())
+            yield Told(Masses(wording.place, variables, cells), clause.start, match.end())
 
 
 def _by_pairs(clause: Clause) -> Iterator[Told]:
     """ "(X,Y) is uniform on {(0,0), (0,1), (1,1)}." """
     wording = clause.wording
     for match in clause.find(_PAIR):
-        match wording.trees(match, "pair"), wording.trees(match, "values"):
-            case [Items(variables, "()")], [Items(outcomes, "{}")] if all(
-                map(is_capital, variables)
-            ):
-                shares = [Div(ONE, Number(str(len(outcomes))))] * len(outcomes)
-                if cells := cells_by_outcome(len(variables), outcomes, shares):
-                    yield Told(Masses(wording.place, variables, cells), *match.span())
+        variables, masses = _items(wording, match, "pair"), _items(wording, match, "masses")
+        listed = wording.trees(match, "values")
+        outcomes = list(listed[0].children()) if len(listed) == 1 else listed
+        if match["evenly"] or len(masses) == 1:
+            masses = (masses or [Div(ONE, Number(str(len(outcomes))))]) * len(outcomes)
+        are_variables = len(variables) > 1 and all(map(is_capital, variables))
+        is_whole = are_variables and len(outcomes) == len(masses) and total_of(masses) == 1
+        if is_whole and (cells := cells_by_outcome(len(variables), outcomes, masses)):
+            yield Told(Masses(wording.place, tuple(variables), cells), *match.span())
 
 
 def _by_matrix(clause: Clause) -> Iterator[Told]:
@@ -194,5 +229,10 @@ def _by_matrix(clause: Clause) -> Iterator[Told]:
     wording = clause.wording
     marks = wording.between(clause.start, clause.end) if clause.find(_MATRIX) else []
     for rows in filter(None, (rows_of(tree) for mark in marks for tree in mark.trees)):
-        if law := masses_of_matrix(wording.place, rows, None, wording.spelled, wording.variables()):
+        matrix = Items(tuple(map(Items, rows)))
+        if steps := stationary_steps(wording.place, matrix, wording.spelled):
+            yield from (Told(law, clause.start, clause.end) for law in steps)
+        elif law := masses_of_matrix(
+            wording.place, rows, None, wording.spelled, wording.variables()
+        ):
             yield Told(law, clause.start, clause.end)

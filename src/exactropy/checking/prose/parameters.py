@@ -49,7 +49,9 @@ def variables_before(clause: Clause, position: int) -> list[Node]:
     lists = _LIST.finditer(clause.wording.text, clause.start, position)
     named = [list(filter(_is_variable, clause.wording.names(match, "these"))) for match in lists]
     everywhere = list(filter(_is_variable, clause.wording.variables()))
-    return next(filter(None, reversed(named)), everywhere if len(everywhere) == 1 else [])
+    last = next(filter(None, reversed(named)), everywhere if len(everywhere) == 1 else [])
+    # In "given S = 0, X has ...", the event is no part of the list.
+    return [name for name in last if name in everywhere] or last
 
 
 def variables_of(clause: Clause, match: re.Match[str]) -> list[Node]:
