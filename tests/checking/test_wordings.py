@@ -23,7 +23,7 @@ EXAMPLES = {
     ),
     "uniform bits in Chinese": ("设 $X$、$Y$ 是相互独立的均匀比特。", "H(X,Y)", "2", "1"),
     "a remainder": (
-        r"Roll a fair die and call the result $X$. Let $Y = X \bmod 2$.",
+        r"Roll a fair die and call the result $X$, and let $Y = X \bmod 2$.",
         *("H(Y)", "1", "2"),
     ),
     "two subsets": (
@@ -111,6 +111,7 @@ def test_the_last_step_has_its_verdict(text, verdict, last):
         "很多人以为 $H(X,Y) = H(X) + H(Y)$，其实不然。",
         r"有的书上有 $I(X;Y|Z) \le I(X;Y)$，可惜它只在特殊情形下才对。",
         r"One might be led to believe $H(X) \le H(X|Y)$.",
+        "Several of you wrote $H(X|Y) = H(Y|X)$.",
         "It is a frequent misunderstanding that $H(X|Y) = H(Y|X)$.",
         r"Let $f(t) = at - t\ln t - \lambda t$. So $f'(t) = a - \ln t - 1 - \lambda$. "
         r"Setting this to zero and normalising, $t = e^a / (e^a + e^b)$.",

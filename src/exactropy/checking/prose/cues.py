@@ -76,7 +76,7 @@ DENYING = (
         |fails?(?!\s*\w)|is wrong|are wrong|be wrong|wrong to|not the case|not always|not follow
         |not valid|invalid|might think|might expect|might guess|might hope|may think|would expect
         |naive(?!.bayes)|naively|conjectured?|claims that|claimed that
-        |a student(?!.(?:model|network))|some students|many students
+        |a student(?!.(?:model|network))|some students|many students|of you (?:wrote|claimed)
         |students often|often write|people often|beginners|disprove|true or false|contradiction
         |believe[sd]?|belief|nonsense|says? otherwise|myth|bogus|flawed|wishful|not correct
         |(?:common|frequent|classic|typical) (?:error|slip|trap|pitfall|blunder)|not write

@@ -17,6 +17,7 @@ from exactropy.checking.prose.parameters import (
     count_of,
     parameter,
     value_of,
+    variables_before,
     variables_of,
 )
 from exactropy.checking.prose.stances import Clause
@@ -142,6 +143,8 @@ def _families(clause: Clause) -> Iterator[Told]:
             if _NOT_ITSELF.search(wording.text, clause.start, match.start()):
                 continue
             variables = variables_of(clause, match)
+            if reader is _fair and (throw := _NAMES_THE_THROW.match(wording.text, match.end())):
+                variables = variables or variables_before(clause, throw.end())
             if reader is _counted and not wording.variables() and clause.find(_UNNAMED):
                 variables = [_X]
             end = max(match.end(), wording.text.find("◆", match.end()) + 1)
