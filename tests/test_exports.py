@@ -44,6 +44,7 @@ SAMPLES = {
     "die": lambda: ex.maxent("x in 1..6", "E[x] = 4.5"),
     "inequality": lambda: ex.maxent("x in 0..5", "E[x^2] <= 4", "E[x] <= 2"),
     "infeasible": lambda: ex.maxent("x in 1..6", "E[x] = 7"),
+    "two multipliers": lambda: ex.maxent("x in (-oo,oo)", "E[x] = 1", "E[x^2] = 4"),
     "half-line": lambda: ex.maxent("x in [0,oo)", "E[x] = 2"),
     "proof": lambda: ex.prove("I(X;Z) <= I(X;Y)", given=["X -> Y -> Z"]),
     "copy lemma": lambda: ex.prove("2*I(C;D) <= I(A;B) + I(A;C,D) + 3*I(C;D|A) + I(C;D|B)"),

@@ -18,7 +18,7 @@ from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import Value
 from exactropy.syntax.build import subtract
 from exactropy.syntax.print_text import to_text
-from exactropy.syntax.tree import Node, Relation
+from exactropy.syntax.tree import Node, Number, Relation, Subscript
 
 _UNKNOWN = Outcome("unknown", "the equation has other unknowns")
 
@@ -36,7 +36,10 @@ def solves(equation: Question, solution: Definition, *, is_rounded: bool) -> Out
 def _exactly(equation: Question, solution: Definition) -> Outcome:
     """A number cannot be blamed for an equation that has further letters in it."""
     outcome = decide(equation.under(equation.setting.including(solution)))
-    others = stems(equation.expansion(families=True)(equation.claim)) - {stem(solution.head)}
+    claim, name = equation.expansion(families=True)(equation.claim), stem(solution.head)
+    numbered = {n for n in claim.walk() if isinstance(n, Subscript) and isinstance(n.index, Number)}
+    has_siblings = any(stem(other) == name for other in numbered - {solution.target})
+    others = stems(claim) - (set() if has_siblings else {name})
     is_fair = stems(solution.body) <= others and not (others and is_closed(solution.body))
     return outcome if outcome.status == "proved" or is_fair else _UNKNOWN
 
