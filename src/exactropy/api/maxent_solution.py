@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal
 
 from exactropy.api.answer import Answer
+from exactropy.caching import cached_property
 from exactropy.distributions.finite import Distribution, outcome_tree
 from exactropy.distributions.joint import Joint
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.arithmetic import Arithmetic
 from exactropy.exact.base import Base
-from exactropy.exact.caching import cached_property
 from exactropy.exact.value import DEFAULT_DIGITS, Value, checked_digits
 from exactropy.optimize.finite.certificate import certificate_of
 from exactropy.optimize.finite.explanation import geometry, steps

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
+from exactropy.caching import cached_property
 from exactropy.distributions.finite import Distribution, Outcomes, outcome_tree, shown
 from exactropy.distributions.joint import Joint, Names
 from exactropy.distributions.masses import entries_of, label_of, ordinal, sum_of

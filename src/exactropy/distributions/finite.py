@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 from typing import Any, Self
 
 from flint import fmpq
 
 from exactropy import limits
+from exactropy.caching import cached_property
 from exactropy.distributions.law import Law
 from exactropy.distributions.masses import (
     Weights,

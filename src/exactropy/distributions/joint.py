@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
 from operator import itemgetter
 from typing import Any, Self
 
 from exactropy import limits
+from exactropy.caching import cached_property
 from exactropy.distributions.finite import Distribution, P, outcome_tree, shown
 from exactropy.distributions.masses import Weights, entries_of, label_of
 from exactropy.errors import InputError

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import Any
 
+from exactropy.caching import cached_property
 from exactropy.distributions.channel import Channel
 from exactropy.distributions.finite import Distribution, outcome_tree
 from exactropy.errors import InputError, Undecided

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from exactropy import limits
+from exactropy.caching import cached_property
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.law import Law
 from exactropy.errors import InputError, Undecided

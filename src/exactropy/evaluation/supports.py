@@ -11,10 +11,10 @@ from typing import Any
 from flint import fmpq
 
 from exactropy import limits
+from exactropy.caching import cached_property
 from exactropy.errors import InputError, UnknownName
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.exact.arithmetic import CONSTANTS
-from exactropy.exact.caching import cached_property
 from exactropy.exact.field import scalar
 from exactropy.exact.functions import integer
 from exactropy.exact.rationals import rational_tree, to_fraction

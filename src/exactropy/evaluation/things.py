@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
+from exactropy.caching import cached_property
 from exactropy.distributions.finite import WEIGHTS_HINT, Distribution, outcome_tree, shown
 from exactropy.distributions.joint import Joint
 from exactropy.distributions.law import Law

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
+from exactropy.caching import cached_property
 from exactropy.exact.forms import Form
 from exactropy.syntax.tree import Node
 

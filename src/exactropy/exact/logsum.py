@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from operator import mul
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq, fmpz
 
+from exactropy.caching import cached_property
 from exactropy.exact.coprime import coprime_logs, multiplicity
 from exactropy.exact.forms import LONG_BITS, Form, Rational
 from exactropy.exact.rationals import rational_tree

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_poly
 
+from exactropy.caching import cached_property
 from exactropy.exact.balls import precision
-from exactropy.exact.caching import cached_property
 from exactropy.exact.forms import Form, Rational
 from exactropy.exact.functions import sqrt
 from exactropy.exact.operation import Operation

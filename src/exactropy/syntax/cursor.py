@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from functools import cached_property
 from typing import TypeVar
 
+from exactropy.caching import cached_property
 from exactropy.errors import ParseError, Span
 from exactropy.syntax.tokens import CLOSE_GROUP, CLOSING, OPENING, Token
 from exactropy.syntax.tree import Node

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from itertools import count
 from typing import Literal
 
+from exactropy.caching import cached_property
 from exactropy.checking.context.symbols import (
     calls_a_solver,
     is_capital,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from exactropy.caching import cached_property
 from exactropy.checking.context.facts import Definition, Fact, Hypothesis, Masses, NamedLaw
 from exactropy.syntax.tree import Node
 

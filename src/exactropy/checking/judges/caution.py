@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+from exactropy.caching import cached_property
 from exactropy.checking.context.facts import Definition, Doubt, Fact, Hypothesis, Standing
 from exactropy.checking.context.symbols import (
     is_average,

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
+from exactropy.caching import cached_property
 from exactropy.distributions.families.family import HALF_LINE, UnivariateFamily, positive, real
 from exactropy.distributions.families.statistics import (
     LOG_COMPLEMENT,

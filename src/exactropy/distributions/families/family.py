@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, Self
 
+from exactropy.caching import cached_property
 from exactropy.distributions.families.statistics import Combination, Line, Square, Statistic
 from exactropy.distributions.finite import shown
 from exactropy.distributions.law import Law

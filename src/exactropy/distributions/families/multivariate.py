@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from exactropy.caching import cached_property
 from exactropy.distributions.families.continuous import Beta, Normal
 from exactropy.distributions.families.family import Family, positive, real
 from exactropy.distributions.families.statistics import Combination, Statistic

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from exactropy.caching import cached_property
 from exactropy.distributions.masses import label_of
 from exactropy.errors import InputError
-from exactropy.exact.caching import cached_property
 from exactropy.exact.conversion import plain_fraction
 from exactropy.exact.forms import Rational
 from exactropy.exact.value import Value

@@ -6,10 +6,10 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from exactropy.caching import cached_property
 from exactropy.distributions.files.cells import Row
 from exactropy.distributions.files.numerals import Column, Numerals
 from exactropy.errors import InputError
-from exactropy.exact.caching import cached_property
 from exactropy.exact.value import Value
 
 #: The `X=` with which a heading or a label may begin.

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import sympy
 from sympy import Expr
 
+from exactropy.caching import cached_property
 from exactropy.distributions.densities import Density
 from exactropy.distributions.families.continuous import Normal
 from exactropy.distributions.families.multivariate import (

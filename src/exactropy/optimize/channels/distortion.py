@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from itertools import accumulate
 
 from flint import fmpq
 
+from exactropy.caching import cached_property
 from exactropy.distributions.channel import Channel
 from exactropy.distributions.finite import Distribution
 from exactropy.distributions.masses import ordinal

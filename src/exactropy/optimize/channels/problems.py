@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, arb_mat
 
+from exactropy.caching import cached_property
 from exactropy.distributions.channel import Channel
 from exactropy.distributions.finite import Distribution
 from exactropy.exact.field import Scalar, ball, dot

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, oo
 
+from exactropy.caching import cached_property
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.analysis.pieces import hazards, kinks, piece, real_roots
-from exactropy.exact.caching import cached_property
 from exactropy.exact.parameters import Parameter
 from exactropy.exact.signs import NONNEGATIVE, POSITIVE, is_positive, signs
 from exactropy.exact.simplification import decided, split_logs, substituted

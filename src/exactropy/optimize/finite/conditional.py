@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from exactropy.exact.caching import cached_property
+from exactropy.caching import cached_property
 from exactropy.exact.field import dot, tidy
 from exactropy.exact.functions import ln
 from exactropy.exact.number_field import rescaled

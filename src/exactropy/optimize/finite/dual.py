@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpz_mat
 
-from exactropy.exact.caching import cached_property
+from exactropy.caching import cached_property
 from exactropy.exact.field import ball
 from exactropy.optimize.finite.family import Family, Row
 from exactropy.optimize.newton import Vector, column, midpoints

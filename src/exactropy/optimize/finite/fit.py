@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 from flint import arb
 
+from exactropy.caching import cached_property
 from exactropy.errors import Undecided
 from exactropy.exact.balls import PRECISION_LOCK, precision
-from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import Rounded, decimal_text
 from exactropy.exact.field import ball, dot
 from exactropy.exact.figures import plain_figures

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from exactropy import limits
+from exactropy.caching import cached_property
 from exactropy.distributions.finite import Distribution
 from exactropy.errors import InputError
 from exactropy.exact.balls import precision
-from exactropy.exact.caching import cached_property
 from exactropy.exact.certify import as_rational
 from exactropy.exact.field import Scalar, ball, is_rational, scalar, tidy
 from exactropy.exact.value import Value

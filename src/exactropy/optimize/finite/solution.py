@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from flint import fmpq
 
-from exactropy.exact.caching import cached_property
+from exactropy.caching import cached_property
 from exactropy.exact.field import dot, is_rational, scalar, tidy
 from exactropy.exact.functions import exp, ln
 from exactropy.exact.number_field import plain_surd

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, Symbol
 
-from exactropy.exact.caching import cached_property
+from exactropy.caching import cached_property
 from exactropy.optimize.lagrange import explanation
 from exactropy.optimize.lagrange.calculus import derivative
 from exactropy.optimize.lagrange.elimination import eliminate

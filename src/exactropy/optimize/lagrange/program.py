@@ -9,8 +9,8 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from exactropy.caching import cached_property
 from exactropy.errors import Undecided
-from exactropy.exact.caching import cached_property
 from exactropy.exact.held import HeldPower
 from exactropy.exact.signs import NONNEGATIVE, POSITIVE, ZERO
 from exactropy.optimize.lagrange.calculus import derivative

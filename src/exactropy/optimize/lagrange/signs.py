@@ -10,7 +10,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
-from exactropy.exact.caching import cached_property
+from exactropy.caching import cached_property
 from exactropy.exact.parameters import Interval, Parameter, interval_of
 from exactropy.exact.signs import (
     ANY,

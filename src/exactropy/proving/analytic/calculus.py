@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
+from exactropy.caching import cached_property
 from exactropy.errors import ExactropyError, InputError
 from exactropy.exact.rationals import to_fraction
 from exactropy.proving.analytic.limits import limit

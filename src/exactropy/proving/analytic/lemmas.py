@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
+from exactropy.caching import cached_property
 from exactropy.proving.analytic import calculus
 from exactropy.proving.analytic.calculus import Goal, Proof, is_defined, require
 from exactropy.proving.sums.algebra.factors import is_zero

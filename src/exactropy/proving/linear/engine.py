@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
+from exactropy.caching import cached_property
 from exactropy.proving.linear.certificate import LinearCertificate
 from exactropy.proving.linear.forms import CONSTANT
 from exactropy.proving.linear.problem import DENIAL, Case

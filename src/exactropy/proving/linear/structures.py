@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from exactropy.caching import cached_property
 from exactropy.proving.linear.forms import Information, entropy, members, union
 
 

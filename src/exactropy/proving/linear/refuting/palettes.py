@@ -6,13 +6,15 @@ import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from math import log2
 from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
+
+from exactropy.caching import cached_property
 
 # A random variable: its value at each point, numbered in order of first appearance.
 Labels = tuple[int, ...]

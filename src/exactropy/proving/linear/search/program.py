@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
+from exactropy.caching import cached_property
 from exactropy.exact.simplex import Farkas, nonnegative_solution
 from exactropy.proving.linear.forms import (
     CONSTANT,

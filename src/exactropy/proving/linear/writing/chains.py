@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from exactropy.caching import cached_property
 from exactropy.proving.linear.forms import (
     CONSTANT,
     Form,

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
 from itertools import combinations
 
+from exactropy.caching import cached_property
 from exactropy.exact.rationals import rational_tree
 from exactropy.proving.linear.forms import (
     CONSTANT,

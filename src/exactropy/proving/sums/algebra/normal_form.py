@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import reduce
 from typing import NamedTuple
 
 from flint import fmpq
 
+from exactropy.caching import cached_property
 from exactropy.errors import Undefined
 from exactropy.exact.rationals import from_decimal, rational_tree
 from exactropy.proving.sums import terms

@@ -8,11 +8,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal
 
 from flint import fmpq
 
+from exactropy.caching import cached_property
 from exactropy.exact.rationals import within_limit
 from exactropy.limits import Limit
 from exactropy.proving.sums.terms import Entry, Index, Mass, Size, Slot, free_indices

@@ -6,8 +6,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import reduce
 
+from exactropy.caching import cached_property
 from exactropy.proving.sums.algebra.factors import factored
 from exactropy.proving.sums.algebra.intervals import (
     NEGATIVE,

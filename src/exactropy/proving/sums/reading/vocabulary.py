@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
+from exactropy.caching import cached_property
 from exactropy.proving.sums.reading import notation
 from exactropy.proving.sums.reading.notation import (
     COUNTERS,
