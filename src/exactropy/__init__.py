@@ -6,10 +6,5 @@ wait for SymPy or NumPy.
 
 import lazy_loader
 
-# Loading a subpackage binds its name here, once. Get that over with, and leave it to the function.
-from exactropy import optimize
-
-del optimize
-
 __version__ = "0.1.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -20,9 +20,9 @@ from exactropy.exact.base import Base
 from exactropy.exact.field import dot
 from exactropy.exact.functions import exp
 from exactropy.exact.value import DEFAULT_DIGITS, Value, total
-from exactropy.optimize.finite.certificate import box
-from exactropy.optimize.finite.conditional import Model
-from exactropy.optimize.finite.explanation import duality
+from exactropy.optimization.finite.certificate import box
+from exactropy.optimization.finite.conditional import Model
+from exactropy.optimization.finite.explanation import duality
 from exactropy.syntax.derivation import Derivation
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text

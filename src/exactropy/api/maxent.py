@@ -27,7 +27,7 @@ from exactropy.evaluation.maxent import (
 from exactropy.evaluation.moments import has_mean
 from exactropy.evaluation.supports import is_finite, split_domains
 from exactropy.evaluation.things import Array
-from exactropy.optimize.finite.problem import Problem
+from exactropy.optimization.finite.problem import Problem
 from exactropy.syntax.parser import parse
 from exactropy.syntax.tree import Items, Name, Node, Range, Relation
 

@@ -19,14 +19,14 @@ from exactropy.exact.conditions import piecewise, within
 from exactropy.exact.functions import exp
 from exactropy.exact.opaque import expression_of
 from exactropy.exact.value import DEFAULT_DIGITS, INFINITY, ZERO, Value
-from exactropy.optimize.continuous import explanation
-from exactropy.optimize.continuous.fits import Fit
-from exactropy.optimize.continuous.laws import name_of
-from exactropy.optimize.continuous.solver import Outcome, maximise
-from exactropy.optimize.lagrange.explanation import condition_tree
-from exactropy.optimize.lagrange.export import value_of
-from exactropy.optimize.lagrange.general import Z
-from exactropy.optimize.lagrange.notation import Notation
+from exactropy.optimization.continuous import explanation
+from exactropy.optimization.continuous.fits import Fit
+from exactropy.optimization.continuous.laws import name_of
+from exactropy.optimization.continuous.solver import Outcome, maximise
+from exactropy.optimization.lagrange.explanation import condition_tree
+from exactropy.optimization.lagrange.export import value_of
+from exactropy.optimization.lagrange.general import Z
+from exactropy.optimization.lagrange.notation import Notation
 from exactropy.syntax.build import relate
 from exactropy.syntax.derivation import Chain, Derivation, Phrase, Step
 from exactropy.syntax.print_text import to_text

@@ -12,10 +12,10 @@ from exactropy.errors import InputError, Undecided
 from exactropy.exact.arithmetic import Arithmetic
 from exactropy.exact.base import Base
 from exactropy.exact.value import DEFAULT_DIGITS, Value, checked_digits
-from exactropy.optimize.finite.certificate import certificate_of
-from exactropy.optimize.finite.explanation import geometry, steps
-from exactropy.optimize.finite.problem import Problem
-from exactropy.optimize.finite.solution import Infeasible, Maximum, Role, maximise
+from exactropy.optimization.finite.certificate import certificate_of
+from exactropy.optimization.finite.explanation import geometry, steps
+from exactropy.optimization.finite.problem import Problem
+from exactropy.optimization.finite.solution import Infeasible, Maximum, Role, maximise
 from exactropy.syntax.build import ZERO, relate
 from exactropy.syntax.derivation import Derivation, Phrase
 from exactropy.syntax.print_latex import to_latex

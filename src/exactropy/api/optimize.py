@@ -12,11 +12,11 @@ from exactropy.api.maxent_solution import data_of
 from exactropy.errors import InputError, Span, Undecided
 from exactropy.evaluation.objectives import read_statement
 from exactropy.exact.value import DEFAULT_DIGITS, Value
-from exactropy.optimize.lagrange import explanation
-from exactropy.optimize.lagrange.export import value_of
-from exactropy.optimize.lagrange.notation import formula
-from exactropy.optimize.lagrange.point import STATUSES, Point
-from exactropy.optimize.lagrange.solver import Outcome, solve
+from exactropy.optimization.lagrange import explanation
+from exactropy.optimization.lagrange.export import value_of
+from exactropy.optimization.lagrange.notation import formula
+from exactropy.optimization.lagrange.point import STATUSES, Point
+from exactropy.optimization.lagrange.solver import Outcome, solve
 from exactropy.syntax.derivation import Chain, Derivation, Step
 from exactropy.syntax.parser import parse
 from exactropy.syntax.print_text import to_text

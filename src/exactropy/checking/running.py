@@ -16,7 +16,7 @@ from exactropy.checking.session import Source
 from exactropy.checking.verdicts import Finding
 from exactropy.errors import InputError, Undecided
 from exactropy.exact.worker import Worker, WorkerLost
-from exactropy.optimize.progress import report
+from exactropy.optimization.progress import report
 
 _SILENCE = 900  # seconds; a worker times its own steps, so this is only a last resort
 _MOST_RESTARTS = 10

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from exactropy.optimize.progress import reporting_to
+from exactropy.optimization.progress import reporting_to
 
 _QUIET_SECONDS = 0.5
 

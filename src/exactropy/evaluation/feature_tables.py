@@ -10,8 +10,8 @@ from exactropy.distributions.masses import entries_of, label_of, ordinal
 from exactropy.errors import InputError
 from exactropy.exact.field import Scalar, scalar
 from exactropy.exact.value import Value
-from exactropy.optimize.finite.problem import Feature, enforce_size
-from exactropy.optimize.progress import report
+from exactropy.optimization.finite.problem import Feature, enforce_size
+from exactropy.optimization.progress import report
 
 
 class FeatureTable(NamedTuple):

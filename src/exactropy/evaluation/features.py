@@ -17,7 +17,7 @@ from exactropy.exact.arithmetic import COMPARISONS
 from exactropy.exact.field import is_rational, scalar
 from exactropy.exact.rationals import within_limit
 from exactropy.exact.value import Value
-from exactropy.optimize.moment import indicator
+from exactropy.optimization.moment import indicator
 from exactropy.syntax import tree
 from exactropy.syntax.build import multiply
 from exactropy.syntax.print_text import to_text

@@ -24,8 +24,8 @@ from exactropy.evaluation.things import Array, Thing
 from exactropy.exact.functions import integer
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import ZERO, Value
-from exactropy.optimize.finite.explanation.numbers import plain
-from exactropy.optimize.finite.problem import CONSTRAINTS
+from exactropy.optimization.finite.explanation.numbers import plain
+from exactropy.optimization.finite.problem import CONSTRAINTS
 from exactropy.syntax import build
 from exactropy.syntax.build import add, call, divide, multiply, relate
 from exactropy.syntax.print_text import to_text

@@ -17,10 +17,10 @@ from exactropy.evaluation.supports import Support, read_support
 from exactropy.exact.arithmetic import CONSTANTS
 from exactropy.exact.rationals import rational_tree
 from exactropy.exact.value import Value
-from exactropy.optimize.finite.explanation.numbers import ends, plain
-from exactropy.optimize.finite.problem import Constraint, Feature, Problem, enforce_size
-from exactropy.optimize.moment import Moment
-from exactropy.optimize.progress import report
+from exactropy.optimization.finite.explanation.numbers import ends, plain
+from exactropy.optimization.finite.problem import Constraint, Feature, Problem, enforce_size
+from exactropy.optimization.moment import Moment
+from exactropy.optimization.progress import report
 from exactropy.syntax.build import relate
 from exactropy.syntax.tokens import GREEK
 from exactropy.syntax.tree import Apply, Dots, Items, Name, Node, Range, Relation, Subscript

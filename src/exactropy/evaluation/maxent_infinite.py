@@ -20,10 +20,10 @@ from exactropy.exact.assumptions import set_of
 from exactropy.exact.opaque import expression_of
 from exactropy.exact.signs import is_nonnegative, is_positive
 from exactropy.exact.value import Value
-from exactropy.optimize.continuous.problem import CONSTRAINTS, Constraint, Problem, cut
-from exactropy.optimize.lagrange.general import GeneralForm, Term
-from exactropy.optimize.lagrange.sums import INTEGRAL, SUM, Domain
-from exactropy.optimize.moment import Moment
+from exactropy.optimization.continuous.problem import CONSTRAINTS, Constraint, Problem, cut
+from exactropy.optimization.lagrange.general import GeneralForm, Term
+from exactropy.optimization.lagrange.sums import INTEGRAL, SUM, Domain
+from exactropy.optimization.moment import Moment
 from exactropy.syntax import tree
 from exactropy.syntax.build import INFINITY, ONE, ZERO, call, negate, relate
 from exactropy.syntax.print_text import to_text

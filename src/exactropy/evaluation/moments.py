@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from exactropy.errors import InputError
-from exactropy.optimize.moment import Moment, indicator
+from exactropy.optimization.moment import Moment, indicator
 from exactropy.syntax.build import (
     INFINITY,
     ONE,

@@ -15,9 +15,9 @@ from exactropy.evaluation.supports import Entry, Support, entry_tree, label
 from exactropy.exact.conversion import plain_fraction
 from exactropy.exact.field import scalar
 from exactropy.exact.value import Value, ValueLike
-from exactropy.optimize.finite.conditional import Sample
-from exactropy.optimize.finite.problem import enforce_size, infinite_places
-from exactropy.optimize.progress import report
+from exactropy.optimization.finite.conditional import Sample
+from exactropy.optimization.finite.problem import enforce_size, infinite_places
+from exactropy.optimization.progress import report
 from exactropy.syntax.build import multiply, relate
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Node

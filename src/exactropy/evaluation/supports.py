@@ -19,7 +19,7 @@ from exactropy.exact.field import scalar
 from exactropy.exact.functions import integer
 from exactropy.exact.rationals import rational_tree, to_fraction
 from exactropy.exact.value import Value
-from exactropy.optimize.finite.problem import OUTCOMES
+from exactropy.optimization.finite.problem import OUTCOMES
 from exactropy.syntax.build import relate
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import (

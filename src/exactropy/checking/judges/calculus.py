@@ -17,7 +17,7 @@ from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Apply, Derivative, Name, Node, Subscript
 
 if TYPE_CHECKING:
-    from exactropy.optimize.lagrange.notation import Notation
+    from exactropy.optimization.lagrange.notation import Notation
 
 
 def derivatives_in(node: Node) -> list[Derivative]:
@@ -26,7 +26,7 @@ def derivatives_in(node: Node) -> list[Derivative]:
 
 def differentiated(question: Question) -> Question:
     """`question`, already written out, with each derivative taken."""
-    from exactropy.optimize.lagrange.notation import formula
+    from exactropy.optimization.lagrange.notation import formula
 
     written = as_entries(question.claim)
     slopes = derivatives_in(written)
@@ -58,7 +58,7 @@ def differentiated(question: Question) -> Question:
 def notation_for(
     question: Question, context: list[Node], positive: list[Node] | None = None
 ) -> Notation:
-    from exactropy.optimize.lagrange.notation import Notation
+    from exactropy.optimization.lagrange.notation import Notation
 
     return Notation(Base(Arithmetic().read(question.bases.log)), context, positive or ())
 

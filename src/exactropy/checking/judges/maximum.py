@@ -33,7 +33,7 @@ from exactropy.exact.matrices import solve
 from exactropy.exact.value import ONE, ZERO, Value, total
 from exactropy.limits import Limit
 from exactropy.measures.shannon import entropy
-from exactropy.optimize.finite.solution import Maximum, maximise
+from exactropy.optimization.finite.solution import Maximum, maximise
 from exactropy.syntax import build
 from exactropy.syntax.tree import (
     Apply,

@@ -18,11 +18,11 @@ from exactropy.checking.judges.question import Outcome, Question
 from exactropy.checking.judges.spelling import as_entries, as_sums
 from exactropy.errors import ExactropyError
 from exactropy.exact.value import Value
-from exactropy.optimize.lagrange.calculus import derivative
-from exactropy.optimize.lagrange.elimination import Solution, eliminate
-from exactropy.optimize.lagrange.linearity import Fact, facts_from, tidy, vanishes
-from exactropy.optimize.lagrange.notation import formula
-from exactropy.optimize.lagrange.sums import Entry, mentions, substitute
+from exactropy.optimization.lagrange.calculus import derivative
+from exactropy.optimization.lagrange.elimination import Solution, eliminate
+from exactropy.optimization.lagrange.linearity import Fact, facts_from, tidy, vanishes
+from exactropy.optimization.lagrange.notation import formula
+from exactropy.optimization.lagrange.sums import Entry, mentions, substitute
 from exactropy.syntax.build import ONE, relate, subtract
 from exactropy.syntax.print_text import to_text
 from exactropy.syntax.tree import Big, Integral, Node, Relation

@@ -21,8 +21,8 @@ from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.things import Explained, Working
 from exactropy.exact.value import Value
 from exactropy.measures.shannon import kl_divergence
-from exactropy.optimize.channels import capacity as solver
-from exactropy.optimize.channels.optimum import Method, Optimum
+from exactropy.optimization.channels import capacity as solver
+from exactropy.optimization.channels.optimum import Method, Optimum
 from exactropy.syntax.build import add
 from exactropy.syntax.derivation import Block, Phrase, Step
 from exactropy.syntax.tree import Apply, Log, Node

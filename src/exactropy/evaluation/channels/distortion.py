@@ -23,9 +23,9 @@ from exactropy.evaluation.channels.writing import (
 from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.things import Array, Explained, Working
 from exactropy.exact.value import Value
-from exactropy.optimize.channels import distortion as solver
-from exactropy.optimize.channels.distortion import Fidelity
-from exactropy.optimize.channels.optimum import Method, Optimum
+from exactropy.optimization.channels import distortion as solver
+from exactropy.optimization.channels.distortion import Fidelity
+from exactropy.optimization.channels.optimum import Method, Optimum
 from exactropy.syntax.build import ZERO, add, call, multiply, negate
 from exactropy.syntax.derivation import Block, Phrase, Step
 from exactropy.syntax.tree import Apply, Log, Node, Number

@@ -12,8 +12,8 @@ from exactropy.evaluation.evaluator import Evaluator
 from exactropy.evaluation.expansion import SUBSTITUTION
 from exactropy.evaluation.things import Array, Explained, Working
 from exactropy.exact.value import Value
-from exactropy.optimize.channels import gaussian
-from exactropy.optimize.channels.gaussian import Filling
+from exactropy.optimization.channels import gaussian
+from exactropy.optimization.channels.gaussian import Filling
 from exactropy.syntax.build import ONE, TWO, add, multiply
 from exactropy.syntax.derivation import Block, Phrase, Step
 from exactropy.syntax.tree import Apply, Div, Log, Node

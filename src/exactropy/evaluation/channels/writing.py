@@ -13,8 +13,8 @@ from exactropy.evaluation.evaluator import Evaluator
 from exactropy.exact.balls import ends, precision
 from exactropy.exact.certify import Grid, Rounded, decimal_text
 from exactropy.exact.value import Value, total
-from exactropy.optimize.channels.optimum import Optimum
-from exactropy.optimize.channels.symmetry import grouped, keys_of
+from exactropy.optimization.channels.optimum import Optimum
+from exactropy.optimization.channels.symmetry import grouped, keys_of
 from exactropy.syntax.build import ZERO, add, call, multiply, negate
 from exactropy.syntax.derivation import Block, Chain, Phrase, Step, Table
 from exactropy.syntax.print_text import to_text

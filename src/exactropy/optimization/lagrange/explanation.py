@@ -1,0 +1,268 @@
+"""An optimisation problem, its solution and the way there, for people to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import sympy
+from sympy import Expr
+
+from exactropy.exact.signs import POSITIVE, ZERO as VANISHES
+from exactropy.exact.value import Value
+from exactropy.optimization.finite.explanation.numbers import evaluated
+from exactropy.optimization.lagrange.linearity import split, tidy
+from exactropy.optimization.lagrange.notation import formula, summed
+from exactropy.optimization.lagrange.point import STATUSES, Point
+from exactropy.optimization.lagrange.program import Constraint, Program
+from exactropy.optimization.lagrange.signs import Condition
+from exactropy.optimization.lagrange.solver import Outcome, parameters
+from exactropy.optimization.lagrange.sums import Entry, Total
+from exactropy.syntax.build import ZERO, add, multiply, negate, relate, subtract
+from exactropy.syntax.derivation import Block, Chain, Phrase, Step
+from exactropy.syntax.tree import Big, Derivative, Items, Name, Node
+
+LAGRANGIAN = Name("L")
+_MOST_SHOWN, _MOST_OTHERS = 12, 5
+
+_AIMS = {
+    1: Phrase("Maximise {0} over {1}", "对{1}求{0}的最大值"),
+    -1: Phrase("Minimise {0} over {1}", "对{1}求{0}的最小值"),
+}
+_FREELY = Phrase("{0}.", "{0}。")
+_SUBJECT_TO = Phrase("{0}, subject to {1}.", "{0}，约束为{1}。")
+_ASSUME = Phrase("Assume {0}.", "假设{0}。")
+_THE_LAGRANGIAN = Phrase("With multipliers {0}, the Lagrangian is", "引入乘子{0}，拉格朗日函数为")
+_NO_MULTIPLIERS = Phrase("With no multipliers needed, put", "无需乘子，令")
+DERIVATIVE = Phrase("Only one term of each sum involves {0}, so", "每个和式中只有一项含{0}，故")
+_DERIVATIVES = Phrase("Its derivatives are", "其导数为")
+_SLACKNESS = Phrase(
+    "The multiplier of an inequality is nonnegative, and is zero unless that holds with equality.",
+    "不等式的乘子非负，且仅当该不等式取等号时才可不为零。",
+)
+_TRY = Phrase("Try {0}.", "尝试{0}。")
+SET_TO_ZERO = Phrase("Setting the derivative in {0} to zero gives", "令对{0}的导数为零，得")
+SUBSTITUTING = Phrase("Substituting in the constraint {0} gives", "代入约束{0}，得")
+_CLIPPED = Phrase(
+    "Each entry has a term of its own, so its best value is this one, cut off at its bounds.",
+    "各分量只出现在各自的项中，故其最优值即此值在上下界处的截断。",
+)
+_CERTIFIED = Phrase(
+    "An interval Newton step proves that these conditions have a solution with the digits below.",
+    "区间牛顿法证明这些条件有解，且其数值如下。",
+)
+_GUESSED = Phrase(
+    "Exact substitution shows that the values below meet these conditions.",
+    "精确代入可知，下列取值满足这些条件。",
+)
+_EXTREMA = {1: Phrase("maximum", "最大值"), -1: Phrase("minimum", "最小值")}
+_SHAPES = {1: Phrase("concave", "凹"), -1: Phrase("convex", "凸")}
+_ESTABLISHED = {
+    "whole": Phrase(
+        "This is a global {0}: at these multipliers the Lagrangian is {1}.",
+        "这是全局{0}：在这些乘子下拉格朗日函数是{1}的。",
+    ),
+    "unconstrained": Phrase(
+        "This is a global {0}: the objective is {1}.", "这是全局{0}：目标函数是{1}的。"
+    ),
+    "restricted": Phrase(
+        "This is a global {0}: the Lagrangian is {1} where the linear equalities hold.",
+        "这是全局{0}：在线性等式成立之处，拉格朗日函数是{1}的。",
+    ),
+    "logarithm": Phrase(
+        "This is a global {0}: the logarithm of the objective is {1}, on a convex set.",
+        "这是全局{0}：目标函数的对数在一个凸集上是{1}的。",
+    ),
+    "local": Phrase(
+        "This is a local {0}, by the second-order test. It is not shown to be global.",
+        "由二阶条件，这是局部{0}；未证明它是全局的。",
+    ),
+    "stationary": Phrase(
+        "This is only a stationary point. It is not shown to be a {0}, even a local one.",
+        "这只是驻点；未证明它是{0}，即便是局部的。",
+    ),
+}
+PROVIDED = Phrase("This holds wherever {0}.", "以上结论在{0}时成立。")
+_IN_ANOTHER_CASE = Phrase("Another case:", "另一种情形：")
+_ALSO = Phrase("Another stationary point:", "另一个驻点：")
+_INFEASIBLE = Phrase("Infeasible. No point can satisfy {0}.", "不可行。没有点能满足{0}。")
+_UNBOUNDED = Phrase(
+    "There is no global {0}: if {1}, the objective is unbounded as {2} grows.",
+    "不存在全局{0}：若{1}，则目标函数随{2}增大而无界。",
+)
+_NOT_FOUND = Phrase(
+    "No stationary point was established. The optimum may be unbounded, or lie where a formula has "
+    "no derivative, or these conditions may be too hard to solve:",
+    "未能确立任何驻点。最优值可能无界，可能位于某式不可导之处，也可能是下列条件难以求解：",
+)
+
+
+def listed(nodes: Sequence[Node]) -> Node:
+    return Items(tuple(nodes), "") if len(nodes) > 1 else nodes[0]
+
+
+def subject_to(aim: Phrase, constraints: Sequence[Node]) -> Phrase:
+    return _SUBJECT_TO(aim, listed(constraints)) if constraints else _FREELY(aim)
+
+
+def lagrangian(program: Program) -> Node:
+    """Term by term, as it is built."""
+    return add([formula(program.objective), *map(_term, program.constraints)])
+
+
+def _term(constraint: Constraint) -> Node:
+    gap = subtract(formula(constraint.left), formula(constraint.right))
+    term = multiply([formula(constraint.multiplier), gap])
+    for index, domain in reversed(constraint.indices):
+        term = summed(domain, formula(index), term)
+    return term if constraint.sign > 0 else negate(term)
+
+
+def stationarity(program: Program) -> list[Node]:
+    return [relate(formula(tidy(slope)), "=", ZERO) for slope in program.gradient]
+
+
+def statement_of(constraint: Constraint) -> Node:
+    return relate(formula(constraint.left), constraint.relation, formula(constraint.right))
+
+
+def condition_tree(condition: Condition) -> Node:
+    """With the negative terms on the right: `a >= b` rather than `a - b >= 0`."""
+    terms = sympy.Add.make_args(condition.expression)
+    below, above = sympy.sift(terms, lambda term: term.could_extract_minus_sign(), binary=True)
+    left, right = sympy.Add(*above), -sympy.Add(*below)
+    if condition.signs == VANISHES and right.has(Total) > left.has(Total):
+        left, right = right, left
+    if left.is_number and not right.is_number:
+        return relate(formula(right), condition.relation.replace(">", "<"), formula(left))
+    return relate(formula(left), condition.relation, formula(right))
+
+
+def assumptions(outcome: Outcome) -> list[Node]:
+    """All that is taken for granted about the parameters, whether or not it was stated."""
+    program, notation = outcome.program, outcome.statement.notation()
+    sizes = {end for total in program.lagrangian.atoms(Total) for end in total.domain.extent}
+    positive = [p for p in parameters(program) if p.is_positive and p not in sizes]
+    signed = [
+        relate(formula(p if p.is_Symbol else notation.generic(p)), ">", ZERO) for p in positive
+    ]
+    stated = [c for c in program.signs.known if not c.expression.is_positive]
+    # A product of unknown length is read as the exponential of a sum of logarithms.
+    if any(isinstance(n, Big) and n.operator == "prod" for n in outcome.statement.objective.walk()):
+        factors = (c for c in program.region if c.signs == POSITIVE and not c.expression.is_Pow)
+        stated += [c for c in factors if c.expression.has(Entry)]
+    return list(dict.fromkeys([*signed, *map(condition_tree, stated)]))
+
+
+def summary(outcome: Outcome, digits: int) -> Iterator[Block]:
+    program = outcome.program
+    if outcome.contradiction:
+        yield _INFEASIBLE(listed([condition_tree(c) for c in outcome.contradiction]))
+        return
+    if outcome.path:
+        yield _unbounded(program, outcome.path)
+    if outcome.status == "unbounded":
+        return
+    if not outcome.points:
+        yield _NOT_FOUND
+        yield from map(Chain, stationarity(program)[:_MOST_SHOWN])
+        return
+    best, *others = outcome.points
+    yield from _point(outcome, best, digits)
+    if assumed := assumptions(outcome):
+        yield Phrase("It assumes {0}.", "其中假设{0}。")(listed(assumed))
+    for point in others[:_MOST_OTHERS]:
+        if best.status != "global" or (best.conditions and point.status == "global"):
+            yield _IN_ANOTHER_CASE if best.status == "global" else _ALSO
+            yield from _point(outcome, point, digits)
+
+
+def _unbounded(program: Program, path: dict[Expr, Expr]) -> Phrase:
+    taken = {variable.name for variable in program.variables}
+    letter = sympy.Symbol(next(name for name in ("t", "s", "T", "t'") if name not in taken))
+    places = (
+        (formula(v), formula(x.xreplace(dict.fromkeys(x.free_symbols, letter))))
+        for v, x in path.items()
+    )
+    steps = [relate(variable, "=", place) for variable, place in places]
+    return _UNBOUNDED(_EXTREMA[program.direction], listed(steps), formula(letter))
+
+
+def _point(outcome: Outcome, point: Point[Value], digits: int) -> Iterator[Block]:
+    program = outcome.program
+    for variable in program.variables:
+        yield evaluated(formula(variable), point.values[variable], digits)
+    yield evaluated(outcome.statement.title, point.objective, digits)
+    reason = point.argument or point.status
+    words = _ESTABLISHED[
+        "unconstrained" if reason == "whole" and not program.constraints else reason
+    ]
+    yield words(_EXTREMA[program.direction], _SHAPES[program.direction])
+    if point.conditions:
+        yield PROVIDED(listed([condition_tree(condition) for condition in point.conditions]))
+
+
+def derivation(outcome: Outcome, digits: int) -> Iterator[Block]:
+    program = outcome.program
+    yield from _problem(outcome)
+    multipliers = [formula(constraint.multiplier) for constraint in program.constraints]
+    yield _THE_LAGRANGIAN(listed(multipliers)) if multipliers else _NO_MULTIPLIERS
+    yield Chain(LAGRANGIAN, (Step("=", lagrangian(program)),))
+    first = program.variables[0]
+    yield _DERIVATIVES if first.is_Symbol else DERIVATIVE(formula(first))
+    for variable, slope in list(zip(program.variables, program.gradient, strict=True))[
+        :_MOST_SHOWN
+    ]:
+        yield partial_derivative(variable, slope)
+    if program.inequalities:
+        yield _SLACKNESS
+    if outcome.status in STATUSES:
+        yield from _route(program, outcome.points[0], digits)
+    # With its data put in, the objective can be read without the lists that it was given with.
+    title = formula(program.objective) if outcome.statement.data else outcome.statement.title
+    yield from summary(outcome._replace(statement=replace(outcome.statement, title=title)), digits)
+
+
+def partial_derivative(variable: Expr, slope: Expr) -> Chain:
+    start = Derivative(LAGRANGIAN, (formula(variable),), partial=True)
+    return Chain(start, (Step("=", formula(split(slope))),))
+
+
+def _problem(outcome: Outcome) -> Iterator[Block]:
+    program = outcome.program
+    aim = _AIMS[program.direction](
+        formula(program.objective), listed([formula(variable) for variable in program.variables])
+    )
+    varying = (c for c in program.region if program.varies(c.expression))
+    strict = [c for c in varying if not c.expression.atoms(sympy.Dummy)]
+    limits = [*map(statement_of, program.constraints), *map(condition_tree, strict)]
+    yield subject_to(aim, limits)
+    if assumed := assumptions(outcome):
+        yield _ASSUME(listed(assumed))
+
+
+def _route(program: Program, point: Point[Value], digits: int) -> Iterator[Block]:
+    binding = [c for c in program.constraints if c.is_equality or c.multiplier in point.active]
+    if program.inequalities and not point.is_clipped:
+        tight = [
+            (c.left, c.right) if c in binding else (c.multiplier, 0) for c in program.inequalities
+        ]
+        yield _TRY(listed([relate(formula(a), "=", formula(sympy.S(b))) for a, b in tight]))
+    count = len(program.variables)
+    for move in (move for move in point.moves if move.source >= 0):
+        if move.source < count:
+            yield SET_TO_ZERO(formula(program.variables[move.source]))
+        else:
+            yield SUBSTITUTING(statement_of(binding[move.source - count]._replace(relation="=")))
+        yield Chain(formula(move.unknown), (Step("=", formula(tidy(move.value))),))
+    if point.is_clipped:
+        yield _CLIPPED
+    elif not point.moves:
+        is_closed = all(value.form.is_closed for value in point.values.values())
+        yield _GUESSED if is_closed else _CERTIFIED
+    solved = [c.multiplier for c in binding if c.multiplier in point.values]
+    last = point.moves[-1].unknown if point.moves else None
+    if shown := [multiplier for multiplier in solved if multiplier != last]:
+        yield Phrase("The multipliers are", "乘子为")
+        yield from (evaluated(formula(m), point.values[m], digits) for m in shown[:_MOST_SHOWN])
+    yield Phrase("So at the solution", "于是在解处")
