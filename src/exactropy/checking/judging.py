@@ -14,6 +14,7 @@ from exactropy.checking.context.facts import Doubt
 from exactropy.checking.context.series import Slip
 from exactropy.checking.context.symbols import stems
 from exactropy.checking.patience import Patience
+from exactropy.checking.prose.disputes import Disputes
 from exactropy.checking.prose.stances import Clause, clauses
 from exactropy.checking.prose.wording import Wording
 from exactropy.checking.reading.document import (
@@ -61,6 +62,7 @@ class _Reader:
     def __init__(self, patience: Patience) -> None:
         self._patience, self._state = patience, State()
         self._scope, self._conventions = self._state.scope, self._state.conventions
+        self._disputes = Disputes()
         self._last_sentence = ""
         #: For each open environment, whether it has a part of the scope to close.
         self._environments: list[bool] = []
@@ -80,6 +82,7 @@ class _Reader:
                     self._scope.open(level, kind)
                     self._conventions.end_section()
                     self._state.slopes.clear()
+                self._disputes.open_section(title)
                 self._take_in(Sentence(place, (title,), opens_paragraph=True))
             case Opening(_, kind):
                 self._open(kind)
@@ -108,6 +111,7 @@ class _Reader:
             self._conventions.end_paragraph()
         wording, state = Wording(sentence), self._state
         self._conventions.read(wording.spelled)
+        self._disputes.read(wording, following, opens_paragraph=sentence.opens_paragraph)
         state.prose, self._last_sentence = (
             f"{self._last_sentence} {wording.spelled}",
             wording.spelled,
@@ -140,6 +144,9 @@ class _Reader:
                     finding = as_written(arbitrate(Step(statement, index), self._state), link)
             except ExactropyError as error:
                 finding = Finding(link, "unknown", error.cause)
+            if finding.verdict == "refuted" and self._disputes.is_open:
+                reason = f"{finding.reason}; the text may show this mistake on purpose"
+                finding = replace(finding, verdict="suspect", reason=reason)
             findings.append(
                 _flagged(finding, slips.get(index + 1) or (None if index else slips.get(0)))
             )

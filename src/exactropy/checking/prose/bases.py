@@ -50,6 +50,28 @@ _BASES = {
     E: _said(r"e|\\mathrm\{e\}", "natural|自然", "nats?|奈特|纳特", r"\\ln"),
     TEN: _said("10|ten|十", "common|decimal|常用", "hartleys?|哈特莱?"),
 }
+# Looser talk of a base: enough to try that base as well, not to rule out the others.
+_HINTS = {
+    TWO: re.compile(
+        r"""(?:\b(?:to|as|are|prefer)\s+|^\W*|\()bits\b(?:\s+are\s+used|\W*$|\s+(?:now|from|below))
+        | \bshannons\b | \bunit\b.{0,30}\bbits?\b | \bbit\s+as\b.{0,8}unit | dyadic\s+log
+        | log.{0,20}dyadic | [用按成]\s*(?:比特|bits?)\s*(?:[表计作来]|\W*$)""",
+        re.IGNORECASE | re.VERBOSE,
+    ),
+    E: re.compile(
+        r"(?<![a-z])nats?(?![a-z])|napier|euler's\s+number|奈特|纳特|自然常数", re.IGNORECASE
+    ),
+    TEN: re.compile(r"\b(?:hartleys|dits)\b|哈特莱", re.IGNORECASE),
+}
+_LOGARITHMS = {
+    TWO: re.compile(r"\\log_\{?2\}?(?!\s*[0-9a-zA-Z(\\{}])|\\log_2\s+[a-z]{3}"),
+    E: re.compile(r"(?:\\ln|\\log_\{?e\}?)(?:\s*(?:[.,;，。]|$)|\s+[a-z]{3})"),
+}
+_OF_THE_BASE = re.compile(
+    r"\bthe\s+base\s+(?:is|to)\b|\bbase\s+of\s+(?:\w+\s+)?log|\bas\s+(?:the|our)\s+base\b"
+    r"|\\log\s+(?:is|means|denotes)\s+the\s+inverse|底数|为底|对数的底",
+    re.IGNORECASE,
+)
 _ANOTHER = r"(?!10(?![0-9]))([3-9]|[1-9][0-9]+)(?![0-9])"
 _OTHER_BASE = re.compile(rf"(?i)log.{{0,30}}base[\s-]*{_ANOTHER}|以\s*{_ANOTHER}\s*为底")
 _EXCEPTION = re.compile(words("unless|except|otherwise|除非|否则"), re.IGNORECASE)
@@ -73,10 +95,12 @@ _ALTERNATIVE = re.compile(
 _CONVERSION = re.compile(words(r"same|convert\w*|equivalently|this is|that is|换算"), re.IGNORECASE)
 _HEDGE = re.compile(
     words(
-        "if|when|usually|typically|often|commonly|can|may|or|sometimes|若|如果|当|时|通常|一般|常|可以|或"
+        "if|when|usually|typically|often|commonly|can|may|or|sometimes|若|如果|当|时|通常|一般|常(?!数)|可以|或"
     ),
     re.IGNORECASE,
 )
+_CHANGE = re.compile(words("switch|move to|change to|go over to|改用|改为|换用"), re.IGNORECASE)
+_HAS_A_RESULT = re.compile(r"◆|(?:=|\\approx)\s*[0-9]|[0-9]\s*(?:bit|nat|比特|奈特)")
 _FOR_THIS_PART = re.compile(
     words("here|this section|this problem|this example|this part|本节|本题|本例|这里"),
     re.IGNORECASE,
@@ -120,6 +144,13 @@ def _bases_in(sentence: str) -> list[Node]:
     return [*(base for base, said in _BASES.items() if said.search(sentence)), *others]
 
 
+def _hinted_in(sentence: str) -> list[Node]:
+    """The bases that a sentence may be turning to, in wording that is not read as a rule."""
+    hints = (*_HINTS.items(), *_LOGARITHMS.items())
+    found = [base for base, hint in hints if hint.search(sentence)]
+    return found or ([TWO, E, TEN] if _OF_THE_BASE.search(sentence) else [])
+
+
 class Conventions:
     """A rule ("all logs are base 2") lasts; a mention ("in nats") holds for its paragraph."""
 
@@ -131,23 +162,27 @@ class Conventions:
         self._of_sentence: list[Node] = []
         self._of_paragraph: list[Node] = []
         self._of_section: list[Node] = []
+        self._hinted: list[Node] = []
         self._likeliest: Node = TWO
 
     def read(self, sentence: str) -> None:
         stated = _EXCEPTION.split(sentence)[0] if _RULE.search(sentence) else sentence
         found = _bases_in(stated) or _bases_in(sentence)
         self._of_sentence = found
+        is_meant = _CHANGE.search(sentence) or not _HEDGE.search(sentence)
+        if is_meant and len(found) < 2 and not _HAS_A_RESULT.search(sentence):
+            self._hinted = found or _hinted_in(sentence) or self._hinted
         if found and _ALTERNATIVE.search(sentence):
             self._of_sentence = [*found, TWO, E]
         elif len(found) != 1:
             self._of_paragraph += found
         elif "\\lg" in sentence:
             self._lg = self._likeliest = found[0]
-            self._of_sentence = []
+            self._of_sentence, self._hinted = [], []
         elif _RULE.search(sentence) and not _HEDGE.search(stated):
             self._rule = self._likeliest = found[0]
             self._rule_is_local = bool(_FOR_THIS_PART.search(sentence))
-            self._of_paragraph, self._defined = [], None
+            self._of_paragraph, self._hinted, self._defined = [], [], None
         else:
             self._of_paragraph += [self._likeliest] if _CONVERSION.search(sentence) else []
             self._of_paragraph.append(found[0])
@@ -164,7 +199,7 @@ class Conventions:
         self._of_paragraph = []
 
     def end_section(self) -> None:
-        self._of_section = []
+        self._of_section, self._hinted = [], []
         if self._rule_is_local:
             self._rule, self._rule_is_local = None, False
 
@@ -196,7 +231,7 @@ class Conventions:
         lasting = (self._defined if is_numeric else None) or self._rule
         passing = [*self._of_section * is_numeric, *self._of_paragraph]
         if lasting or passing:
-            return [*passing[::-1], *filter(None, [lasting]), *nearby]
+            return [*passing[::-1], *filter(None, [lasting]), *nearby, *self._hinted]
         return [*nearby, self._likeliest, TWO, E, *[TEN] * is_numeric]
 
     def _may_differ(self, claim: Node) -> bool:

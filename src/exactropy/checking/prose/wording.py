@@ -48,6 +48,7 @@ def words(phrases: str) -> str:
     """A pattern for any of `phrases`, which `|` divides. English ones match whole words only."""
     choices = [" ".join(phrase.split()).replace(" ", r"\s+") for phrase in phrases.split("|")]
     english = "|".join(choice for choice in choices if choice.isascii())
+    english = english.replace("n't", "[a-z]*n['’]t")  # the end of any contraction
     others = [choice for choice in choices if not choice.isascii()]
     return "(?:" + "|".join([rf"(?<![a-z])(?:{english})(?![a-z])"] * bool(english) + others) + ")"
 

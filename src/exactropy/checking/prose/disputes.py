@@ -1,0 +1,81 @@
+"""Signs that a mistake may be shown on purpose: a heading, a lead-in, hearsay or disapproval.
+
+They are weaker than the cues of a stance, so the formula is still judged, but is at worst suspect.
+"""
+
+from __future__ import annotations
+
+from exactropy.checking.prose.wording import Wording, pattern, words
+from exactropy.checking.reading.document import FORMULA_MARK
+
+_TITLE = pattern(
+    words(
+        """mistakes?|pitfalls?|misconceptions?|fallacy|fallacies|myths?|true or false|true/false
+        |(?:common|frequent|typical|spot the|find the) (?:errors?|bugs?|flaws?|traps?)|what not to
+        |(?:wrong|false|bogus|flawed|incorrect) (?:proof|claim|solution|argument|statement)s?
+        |常见错误|典型错误|易错|误区|错解|判断题|判断正误|改错|辨析"""
+    )
+)
+_LEAD_IN = pattern(
+    r"""\b(?:following|below|next|here\s+(?:is|are)|(?:each|all|one|some|none)\s+of\s+these)\b
+      .{0,50}\b(?:false|wrong|incorrect|mistakes?|flaw(?:ed)?|fallacy|bogus)\b
+      (?!.(?:pos|neg|alarm|deci|guess|symbol|codeword|message|label|class))
+    | ^\W*(?:myth|misconception|(?:wrong|false|incorrect)\s+\w+|错解|误区)\W*$
+    | \bwhich\s+of\b.{0,50}\b(?:true|false|correct|holds?|valid)\b
+    | \btrue\s+or\s+false | \bprove\s+or\s+(?:disprove|refute)
+    | \b(?:spot|find)\s+the\s+(?:error|mistake|flaw)_(?:[.:]|in\b|below)
+    | (?:下面|下列|以下|如下).{0,20}(?:错误(?![率概])|有误|不正确|是否正确|是否成立|正误|对错)"""
+)
+_HEARSAY = pattern(
+    words(
+        r"""insists?|told (?:me|us)|tells me|(?:guess|hope|feel|argue|reckon)(?:e?s|e?d)? that
+        |(?:often|commonly|sometimes|widely) (?:said|stated|claimed|written|thought|assumed)
+        |classmates?|my friend|a friend|blog|forum|chatbot|someone|somebody|some people
+        |would like to have|one (?:might|could)|you might|plausible|suspect that
+        |说法|觉得|据说|听说|有人|某同学|网上|能否|会不会|是不是"""
+    )
+)
+_DISAPPROVAL = pattern(
+    words(
+        r"""(?:but|is|was|be|plainly|simply|clearly) (?:wrong|false)(?!.(?:with prob|pos|neg))
+        |not a (?:theorem|law|rule|valid)|not at all\W*$|counter-?examples?|contrary to|beware
+        |overlooks?|oops|blunder|too good to be|no such (?:rule|law|identity|inequality)
+        |unjustified|unfounded|misguided|站不住|荒谬|谬误|反例|未必成立|不一定成立|不总是?成立"""
+    )
+)
+_CORRECTION = pattern(
+    words("correct(?:ly|ed|ion)?|facts?|truth|reality|actually|正确|正解|应为|应该是|实际上")
+)
+
+
+class Disputes:
+    """A heading disowns its section; a lead-in, the next formulas to the end of their paragraph."""
+
+    def __init__(self) -> None:
+        self._by_heading = self._by_lead_in = self._has_followed = False
+        self._by_wording = self._is_correction = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the last sentence may show a mistake on purpose."""
+        return self._by_wording or (
+            (self._by_heading or self._by_lead_in) and not self._is_correction
+        )
+
+    def open_section(self, title: str) -> None:
+        self._by_heading, self._by_lead_in = bool(_TITLE.search(title)), False
+
+    def read(self, wording: Wording, following: str, *, opens_paragraph: bool) -> None:
+        has_formula = any(mark.formula for mark in wording.marks)
+        # An item of a list has next to no words of its own.
+        is_item = sum(map(str.isalpha, wording.text)) < 3
+        self._is_correction = bool(_CORRECTION.search(wording.text))
+        comment = "" if FORMULA_MARK in following else following
+        self._by_wording = bool(
+            _HEARSAY.search(wording.text) or any(map(_DISAPPROVAL.search, (wording.text, comment)))
+        )
+        if not has_formula and _LEAD_IN.search(wording.text):
+            self._by_lead_in, self._has_followed = True, False
+        elif self._has_followed and opens_paragraph and not is_item:
+            self._by_lead_in = False
+        self._has_followed |= has_formula
