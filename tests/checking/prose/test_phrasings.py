@@ -103,6 +103,16 @@ The draft has @. Oops.
 小明得到 @。这显然是荒谬的。
 小明得到 @。然而反例很容易找到。
 **错解**：@。
+On the exam many wrote @, which earned no credit.
+You could be forgiven for thinking @.
+A reviewer objected that @, but the reviewer had it upside down.
+Unlike for variance, we don't get @.
+The textbook prints @; the sign is a slip.
+We get @. Something has gone wrong.
+Here is a fake proof. We have @.
+常有同学把它记成 @。
+书上印成了 @，应为大于等于。
+于是 @。这里出了问题。
 """
 ASSERTED = """
 The probability of error is small, and @.
@@ -127,6 +137,9 @@ Prove the following. @.
 于是 @。这有什么用？
 ## 错误概率¶我们有 @。
 According to the chain rule, @.
+Someone who sees $Y$ knows more, so @.
+One could also use Jensen to get @.
+换一种说法，@。
 It is natural to use Jensen here, and we get @.
 We get @. This turns out to be useful.
 We get @. It doesn't depend on the base.
@@ -168,6 +181,8 @@ It is more convenient to have $e$ as the base.
 We will often need derivatives, so we move to natural logs.
 In what follows $\log$ is the inverse of $\exp$.
 为方便求导，此时改用自然对数。
+本节的 log 就是 ln。
+接下来以 e 作底。
 """
 IN_BITS = r"""
 We switch to bits.

@@ -65,11 +65,11 @@ _HINTS = {
 }
 _LOGARITHMS = {
     TWO: re.compile(r"\\log_\{?2\}?(?!\s*[0-9a-zA-Z(\\{}])|\\log_2\s+[a-z]{3}"),
-    E: re.compile(r"(?:\\ln|\\log_\{?e\}?)(?:\s*(?:[.,;，。]|$)|\s+[a-z]{3})"),
+    E: re.compile(r"(?:\bln|\\log_\{?e\}?)(?:\s*(?:[.,;，。]|$)|\s+[a-z]{3})"),
 }
 _OF_THE_BASE = re.compile(
     r"\bthe\s+base\s+(?:is|to)\b|\bbase\s+of\s+(?:\w+\s+)?log|\bas\s+(?:the|our)\s+base\b"
-    r"|\\log\s+(?:is|means|denotes)\s+the\s+inverse|底数|为底|对数的底",
+    r"|\\log\s+(?:is|means|denotes)\s+the\s+inverse|底数|[为作做]底|对数的底",
     re.IGNORECASE,
 )
 _ANOTHER = r"(?!10(?![0-9]))([3-9]|[1-9][0-9]+)(?![0-9])"

@@ -18,7 +18,7 @@ _TITLE = pattern(
 )
 _LEAD_IN = pattern(
     r"""\b(?:following|below|next|here\s+(?:is|are)|(?:each|all|one|some|none)\s+of\s+these)\b
-      .{0,50}\b(?:false|wrong|incorrect|mistakes?|flaw(?:ed)?|fallacy|bogus)\b
+      .{0,50}\b(?:false|wrong|incorrect|mistakes?|flaw(?:ed)?|fallacy|bogus|fake)\b
       (?!.(?:pos|neg|alarm|deci|guess|symbol|codeword|message|label|class))
     | ^\W*(?:myth|misconception|(?:wrong|false|incorrect)\s+\w+|错解|误区)\W*$
     | \bwhich\s+of\b.{0,50}\b(?:true|false|correct|holds?|valid)\b
@@ -30,9 +30,11 @@ _HEARSAY = pattern(
     words(
         r"""insists?|told (?:me|us)|tells me|(?:guess|hope|feel|argue|reckon)(?:e?s|e?d)? that
         |(?:often|commonly|sometimes|widely) (?:said|stated|claimed|written|thought|assumed)
-        |classmates?|my friend|a friend|blog|forum|chatbot|someone|somebody|some people
-        |would like to have|one (?:might|could)|you might|plausible|suspect that
-        |说法|觉得|据说|听说|有人|某同学|网上|能否|会不会|是不是"""
+        |classmates?|my friend|a friend|blog|forum|chatbot|some people|objected|forgiven for
+        |(?:someone|somebody|many|several|students?) (?:wrote|writes?|says?|said|claims?|answered)
+        |would like to have|(?:one|you) (?:might|could) (?:say|imagine|conclude|try)
+        |plausible|suspect that
+        |(?<!换一种)(?<!换个)说法|觉得|据说|听说|有人|[某有]同学|网上|能否|会不会|是不是"""
     )
 )
 _DISAPPROVAL = pattern(
@@ -40,6 +42,8 @@ _DISAPPROVAL = pattern(
         r"""(?:but|is|was|be|plainly|simply|clearly) (?:wrong|false)(?!.(?:with prob|pos|neg))
         |not a (?:theorem|law|rule|valid)|not at all\W*$|counter-?examples?|contrary to|beware
         |overlooks?|oops|blunder|too good to be|no such (?:rule|law|identity|inequality)
+        |(?:gone|went) wrong|upside down|no (?:credit|marks)|a slip|n't (?:get|obtain)
+        |出了问题|印成|记成|抄成
         |unjustified|unfounded|misguided|站不住|荒谬|谬误|反例|未必成立|不一定成立|不总是?成立"""
     )
 )
