@@ -99,6 +99,15 @@ def test_a_setting_decides_the_steps_about_it(kind, last):
         (r"Let $p(x) = N(x; 0, 1)$ and $q(x) = N(x; 1, 1)$. Then $D(p\|q) = 1$ nat.", "refuted"),
         (r"$\num{1.5} + \textbf{0.5} = 2$", "proved"),
         (r"$H(X \given Y) \le H(X)$", "proved"),
+        ("# Data processing\nLet $X \\to Y \\to Z$. Then $H(Z|Y) = H(Z|X)$.", "refuted"),
+        ("# Data processing\nWe have $I(X;Z) \\le I(X;Y)$.", "suspect"),
+        ("设 $A$ 与 $B$ 在给定 $C$ 时条件独立。\n\n于是 $I(A;B|C) = 0$。", "proved"),
+        (r"Let $p = (1/4, 3/4)$. Write $u$ for the uniform law. So $H(p,u) = 1$ bit.", "proved"),
+        (r"Let $p = (1/4, 3/4)$. Let $u$ be uniform on $S$. So $H(u) = 2$ bits.", "unknown"),
+        (r"Let $P(T=+) = 1/2$ and $P(T=-) = 1/2$. Then $H(T) = 1$ bit.", "proved"),
+        (r"Let $Z = 1 + e^b$ and $U = \partial_b \ln Z$. So $U = e^b/(1 + e^b)$.", "proved"),
+        (r"Let $Z = 1 + e^b$ and $U = \partial_b \ln Z$. So $U = 1/(1 + e^b)$.", "refuted"),
+        (r"In bits, let $H(A) = 3$, $H(B) = 2$ and $H(A,B) = 4$. Then $H(B|A) = 2$.", "refuted"),
     ],
 )
 def test_the_last_step_has_its_verdict(text, verdict, last):

@@ -10,9 +10,9 @@ from exactropy.checking.arbitration.narration import file_table, narrate, narrat
 from exactropy.checking.arbitration.notation import as_written, in_notation
 from exactropy.checking.arbitration.state import State
 from exactropy.checking.arbitration.steps import Statement, Step, statements
-from exactropy.checking.context.facts import Doubt
+from exactropy.checking.context.facts import Doubt, Standing
 from exactropy.checking.context.series import Slip
-from exactropy.checking.context.symbols import stems
+from exactropy.checking.context.symbols import is_dependence, stem, stems
 from exactropy.checking.patience import Patience
 from exactropy.checking.prose.disputes import Disputes
 from exactropy.checking.prose.stances import Clause, clauses
@@ -67,6 +67,8 @@ class _Reader:
         #: For each open environment, whether it has a part of the scope to close.
         self._environments: list[bool] = []
         self._awaits_sequel = False
+        #: Doubts from a heading such as "Markov chains", until its section states a hypothesis.
+        self._announced: list[Doubt] = []
 
     def read(self, block: Block, following: Block | None) -> Iterator[Finding]:
         match block:
@@ -84,6 +86,8 @@ class _Reader:
                     self._state.slopes.clear()
                 self._disputes.open_section(title)
                 self._take_in(Sentence(place, (title,), opens_paragraph=True))
+                doubts = (d for d in self._scope.doubts() if d.place == place)
+                self._announced = [doubt for doubt in doubts if doubt.topic == "dependence"]
             case Opening(_, kind):
                 self._open(kind)
             case Closing():
@@ -122,6 +126,17 @@ class _Reader:
         for clause in clauses(wording, following):
             yield from self._clause(clause)
             self._scope.end_clause()
+            self._settle_heading()
+
+    def _settle_heading(self) -> None:
+        """A heading only announces the hypothesis that the text goes on to state."""
+        if not self._announced:
+            return
+        known = self._scope.setting(map(stem, self._state.recent)).hypotheses
+        stated = (f for f in known if f.serial > self._announced[-1].serial and not f.is_result)
+        if any(is_dependence(fact.statement) for fact in stated):
+            while self._announced:
+                self._announced.pop().weaken(Standing.GONE)
 
     def _clause(self, clause: Clause) -> Iterator[Finding]:
         found: dict[int, list[Finding]] = {}

@@ -163,7 +163,9 @@ class Claim:
     def _advice(self, refutation: Refutation) -> str:
         """The repairs that work, the likeliest first."""
         question, logarithms = refutation.question, refutation.question.logarithms()
-        others = self._conventions.others(logarithms, question.bases)
+        others = (
+            () if refutation.is_determined else self._conventions.others(logarithms, question.bases)
+        )
         bases = next(
             (b for b in others if decide(replace(question, bases=b)).status == "proved"), None
         )

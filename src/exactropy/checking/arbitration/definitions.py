@@ -33,6 +33,7 @@ from exactropy.checking.context.symbols import (
     stems,
 )
 from exactropy.checking.context.targets import facts_of, is_target
+from exactropy.checking.judges.calculus import derivatives_in
 from exactropy.checking.judges.decimals import is_decimal
 from exactropy.checking.prose.stances import Stance
 from exactropy.checking.prose.wording import pattern, words
@@ -176,7 +177,8 @@ def _is_bound_by(earlier: Definition | None, step: Step, trial: Trial, finding: 
     known = frozenset().union(
         *(fact.mentions | fact.subjects for fact in trial.question.setting.facts)
     )
-    return bool(finding.repair) or (is_computed and stems(step.right) <= known)
+    is_worked_out = is_computed or bool(derivatives_in(earlier.body))
+    return bool(finding.repair) or (is_worked_out and stems(step.right) <= known)
 
 
 def _earlier_definition(target: Node, body: Node, setting: Setting) -> Definition | None:

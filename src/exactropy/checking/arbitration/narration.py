@@ -29,7 +29,7 @@ from exactropy.checking.context.symbols import (
 from exactropy.checking.context.tables import names_a_distribution, read_table
 from exactropy.checking.prose.doubts import releases, unread
 from exactropy.checking.prose.hypotheses import hypotheses
-from exactropy.checking.prose.laws import laws
+from exactropy.checking.prose.laws import laws, length_of
 from exactropy.checking.prose.stances import Clause, Stance, clauses
 from exactropy.checking.prose.wording import Told, Wording, pattern, words
 from exactropy.checking.reading.document import Link, Sentence, Table
@@ -64,7 +64,8 @@ def narrate(clause: Clause, state: State) -> list[Finding]:
                 Doubt(clause.wording.place, "dependence", clause.text.replace("◆", "…"))
             )
         return []
-    told = [*_hypotheses(clause, state), *laws(clause)]
+    masses = state.scope.setting(["p"]).definitions.get(Name("p"))
+    told = [*_hypotheses(clause, state), *laws(clause, length_of(masses.body) if masses else None)]
     for fact, start, _ in told:
         stance = clause.stance_at(start + 1)
         is_local = (

@@ -86,13 +86,13 @@ class Refutation:
 
     @cached_property
     def repair(self) -> Repair | None:
-        return None if self._is_special and self._is_determined else repair(self.question)
+        return None if self._is_special and self.is_determined else repair(self.question)
 
     @cached_property
     def assumption(self) -> Node | None:
         return (
             missing_assumption(self.question)
-            if self.outcome.is_general and not self._is_determined
+            if self.outcome.is_general and not self.is_determined
             else None
         )
 
@@ -132,7 +132,7 @@ class Refutation:
         """`H(X) = 1` or `H(X) = H(Y)` is usually about an example, unless the text sets it up."""
         if self._has_data or self._strangers or is_elementary(self._claim) or self.near:
             return _ABOUT_AN_EXAMPLE
-        if self._is_determined:
+        if self.is_determined:
             return None
         if not (all(map(_objects, self._sides)) or ZERO in self._sides):
             return _ABOUT_AN_EXAMPLE
@@ -218,7 +218,7 @@ class Refutation:
         )
 
     @property
-    def _is_determined(self) -> bool:
+    def is_determined(self) -> bool:
         """Whether the text gave values for measures of its variables, as an exercise does."""
         given = [
             f.statement for f in self._hypotheses if any(map(measure_of, f.statement.children()))

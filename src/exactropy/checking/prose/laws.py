@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from exactropy.checking.context.facts import Definition, Masses, position
 from exactropy.checking.context.families import law_of, members_of, named_law, normal, uniform_on
-from exactropy.checking.context.masses import Cells
+from exactropy.checking.context.masses import Cells, entries
 from exactropy.checking.context.symbols import ALPHABETS, is_capital, is_number, stem, variable_for
 from exactropy.checking.prose.formula_laws import formula_laws
 from exactropy.checking.prose.listed_laws import listed_laws
@@ -63,9 +63,11 @@ _UNIFORM = pattern(
     | (?P<before>◆)_[上中内]?_(?:的|服从|取值且)?_(?:均匀|等概)"""
 )
 _NAMES_UNIFORM = pattern(
-    r"""(?P<before>◆)_(?:(?:be|is|denotes?)\s+(?:the\s+)?uniform|[是为](?:_(?:(?P<count>◆)_个.{1,2}|◆)_上的)?均匀分布)
-    | (?:uniform\s+(?:distribution|pmf)|均匀分布)_(?P<after>◆)"""
+    r"""(?P<before>◆)_(?:(?:be|is|denotes?|for(?=\s+the))\s+(?:the\s+)?uniform|[是为](?:_(?:(?P<count>◆)_个.{1,2}|◆)_上的)?均匀分布)
+    | (?:uniform\s+(?:distribution|pmf|law|vector)|均匀分布)_(?P<after>◆)"""
 )
+_ON_SO_MANY = pattern(rf"{words('on|over')}_{COUNT}_{_THINGS}")
+_ON_OTHERS = pattern(rf"{words('on|over')}(?!\s+(?:the\s+same|these|those|them))|(?<!其)上的")
 _COUNTED = pattern(rf"{COUNT}_(?:[个种][^◆,，。]{{0,8}}?)?{_EVENLY}(?:_{_THINGS}|(?<![a-z]))")
 _COUNTED_AFTER = pattern(rf"{_EVENLY}{NEAR}{COUNT}_{_THINGS}")
 _FAIR = pattern(
@@ -102,14 +104,15 @@ _IN_BRACKETS = pattern(r"_[(（]_(?P<value>◆)_[)）]|(?P<bare>(?<=[a-z])◆)")
 _UNNAMED = pattern(words("source|variable|outcomes|symbols|messages|信源|变量|符号"))
 
 
-def laws(clause: Clause) -> Iterator[Told]:
+def laws(clause: Clause, outcomes: Node | None) -> Iterator[Told]:
+    """The laws in a clause, where the last list of masses had so many `outcomes`."""
     if _is_conditioned(clause):
         yield from _rows(clause)
     else:
         yield from _families(clause)
         yield from formula_laws(clause)
         yield from listed_laws(clause)
-        yield from _uniform_vectors(clause)
+        yield from _uniform_vectors(clause, outcomes)
         yield from _correlated(clause)
     yield from _channels(clause)
 
@@ -153,13 +156,15 @@ def _families(clause: Clause) -> Iterator[Told]:
                     yield Told(law_of(wording.place, variable, law), match.start(), end)
 
 
-def _uniform_vectors(clause: Clause) -> Iterator[Told]:
+def _uniform_vectors(clause: Clause, outcomes: Node | None) -> Iterator[Told]:
     """ "Let u be the uniform distribution on n points", where u is no random variable."""
     wording = clause.wording
     for match in clause.find(_NAMES_UNIFORM):
         counts = [count_of(clause, found) for found in (match, *clause.find(_COUNTED_AFTER))]
         sets = (t for m in wording.between(match.start(), clause.end) for t in m.trees)
         size = next(filter(None, (*counts, *map(_size_of, sets))), None)
+        if not (size or _ON_OTHERS.search(wording.text, match.start(), clause.end)):
+            size = _size_before(clause, match.start()) or outcomes
         for name in wording.trees(match, "before" if match["before"] else "after"):
             if size and name in (Name("u"), Name("q")):
                 share = Div(ONE, size)
@@ -167,6 +172,24 @@ def _uniform_vectors(clause: Clause) -> Iterator[Told]:
                 entry = Apply(name, (Name("x"),))
                 target, body = (name, listed) if listed.items else (entry, share)
                 yield Told(Definition(wording.place, target, body), clause.start, clause.end)
+
+
+def _size_before(clause: Clause, end: int) -> Node | None:
+    """How many outcomes the sentence has spoken of: "on n points", or a list of masses."""
+    wording = clause.wording
+    if counted := _ON_SO_MANY.search(wording.text, 0, end):
+        return count_of(clause, counted)
+    for tree in (tree for mark in wording.between(0, end) for tree in mark.trees):
+        match tree:
+            case Relation((Name("p"), listed), ("=",)):
+                return length_of(listed)
+    return None
+
+
+def length_of(listed: Node) -> Node | None:
+    """How many masses a list has, if all are written out."""
+    masses = entries(listed)
+    return Number(str(len(masses))) if masses else None
 
 
 def _correlated(clause: Clause) -> Iterator[Told]:

@@ -41,7 +41,7 @@ _CUES = {
 }
 _CUE = pattern(
     "|".join(f"(?P<{stance.name}>{cue})" for stance, cue in _CUES.items())
-    + rf"""| (?P<when>(?<=[◆立布等同定])_(?:时|的情况下|的条件下))
+    + rf"""| (?P<when>(?<=[◆立布等同定])_(?:时|的情况下|的条件下)(?!_是?(?:条件|相互)?独立))
     | (?P<comma>[,，:：])
     | (?P<verb>{cues.VERB} | (?<=◆)(?!_(?:,|，|、|and|or|和|与|且)?_◆))"""
 )
