@@ -100,6 +100,8 @@ def test_a_setting_decides_the_steps_about_it(kind, last):
         (r"$\num{1.5} + \textbf{0.5} = 2$", "proved"),
         (r"$H(X \given Y) \le H(X)$", "proved"),
         ("# Data processing\nLet $X \\to Y \\to Z$. Then $H(Z|Y) = H(Z|X)$.", "refuted"),
+        (r"We get $H(X) \ge 0$ as well as $H(X|Y) \ge H(X)$.", "refuted"),
+        ("Let $V$ be a function of $U$. Then $H(U|V) = 0$.", "refuted"),
         ("# Data processing\nWe have $I(X;Z) \\le I(X;Y)$.", "suspect"),
         ("设 $A$ 与 $B$ 在给定 $C$ 时条件独立。\n\n于是 $I(A;B|C) = 0$。", "proved"),
         (r"Let $p = (1/4, 3/4)$. Write $u$ for the uniform law. So $H(p,u) = 1$ bit.", "proved"),

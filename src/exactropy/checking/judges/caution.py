@@ -136,7 +136,7 @@ class Refutation:
             return None
         if not (all(map(_objects, self._sides)) or ZERO in self._sides):
             return _ABOUT_AN_EXAMPLE
-        is_modelled = any(is_dependence(fact.statement) for fact in self._hypotheses) or any(
+        is_modelled = any(_is_structural(fact.statement) for fact in self._hypotheses) or any(
             fact.is_random for fact in self.question.setting.definitions.values()
         )
         if is_modelled or self.is_universal:
@@ -302,6 +302,14 @@ class Refutation:
 
 def _objects(node: Node) -> frozenset[str]:
     return stems(node, "variable", "distribution")
+
+
+def _is_structural(statement: Node) -> bool:
+    """Whether it states an independence, a Markov chain, or that one variable fixes another."""
+    match statement:
+        case Relation((Apply(Name("H"), _, separators), value), ("=",)):
+            return "|" in separators and value == ZERO
+    return is_dependence(statement)
 
 
 def _amounts(side: Node) -> set[str]:

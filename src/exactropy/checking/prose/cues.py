@@ -64,7 +64,7 @@ CITING = (
         """where|with|for|given|since|because|using|under|satisfy
         |其中|这里|因为|由于|利用|使用|根据|对于|代入|满足"""
     )
-    + f"|{words('from|by|as|由|对')}_(?=◆)"
+    + rf"|(?<!as\swell\s){words('from|by|as|由|对')}_(?=◆)"
 )
 # Someone else's belief, or a first impression.
 _REPORTING = words(
