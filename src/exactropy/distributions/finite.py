@@ -24,7 +24,7 @@ from exactropy.distributions.masses import (
     weights_of,
 )
 from exactropy.errors import Indeterminate, InputError
-from exactropy.exact.rationals import rational_tree
+from exactropy.exact.rationals import from_fraction, rational_tree
 from exactropy.exact.value import Value, ValueLike, total
 from exactropy.syntax.build import relate
 from exactropy.syntax.derivation import Derivation, Table
@@ -242,7 +242,7 @@ def outcome_tree(outcome: Hashable) -> Node:
     if isinstance(outcome, tuple):
         return Items(tuple(map(outcome_tree, outcome)))
     if isinstance(outcome, int | Fraction) and not isinstance(outcome, bool):
-        return rational_tree(fmpq(outcome.numerator, outcome.denominator))
+        return rational_tree(from_fraction(outcome))
     return Text(str(outcome))
 
 

@@ -41,6 +41,10 @@ def balanced_sum(numbers: list[fmpq]) -> fmpq:
     return within_limit(balanced_sum(numbers[:half]) + balanced_sum(numbers[half:]))
 
 
+def from_fraction(number: Fraction | int) -> fmpq:
+    return fmpq(number.numerator, number.denominator)
+
+
 def to_fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 

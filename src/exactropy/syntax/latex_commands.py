@@ -5,14 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from exactropy.syntax.tokens import ACCENTS, BIG_OPERATORS, GREEK, OPERATOR_NAMES
+from exactropy.syntax.tokens import ACCENTS, BIG_OPERATORS, GREEK, OPERATOR_NAMES, by_spelling
 
-
-def _spelled(table: dict[str, str]) -> dict[str, str]:
-    return {command: text for text, commands in table.items() for command in commands.split()}
-
-
-SIGNS = _spelled(
+SIGNS = by_spelling(
     {
         "*": "cdot cdotp centerdot times ast star bullet",
         "/": "div",
@@ -62,7 +57,7 @@ NAMES = {
     **{f"var{name}": name for name in GREEK.values()},
     # These are usually macros from a file that is not at hand.
     **{name: name for name in ["E", "Var", "Cov", "KL"]},
-    **_spelled(
+    **by_spelling(
         {
             "oo": "infty infin",
             "ℓ": "ell",
@@ -77,22 +72,24 @@ NAMES = {
         }
     ),
 }
-TWO_ARGUMENTS = _spelled(
+TWO_ARGUMENTS = by_spelling(
     {"frac": "frac dfrac tfrac cfrac nicefrac sfrac", "binom": "binom dbinom tbinom"}
 )
 FENCES = {"abs": ("|", "|"), "set": ("{", "}"), "floor": ("⌊", "⌋"), "ceil": ("⌈", "⌉")}
 ACCENT_MARKS = {**ACCENTS, "widehat": "\u0302", "overline": "\u0304", "widetilde": "\u0303"}
-LETTER_FONTS = _spelled(
+LETTER_FONTS = by_spelling(
     {"SCRIPT": "mathcal mathscr cal scr", "DOUBLE-STRUCK": "mathbb mathbbm mathds Bbb"}
 )
 UPRIGHT = {"mathrm", "operatorname", "mathit", "mathsf", "mathtt"}
 BOLD = {"mathbf", "boldsymbol", "bm", "bold", "pmb"}
 PROSE = {"text", "textrm", "textit", "textbf", "textsf", "texttt", "textup", "textnormal", "mbox"}
-ENVIRONMENTS = _spelled(
+ENVIRONMENTS = by_spelling(
     {"cases": "cases dcases", "matrix": "matrix pmatrix bmatrix smallmatrix array"}
 )
 
-SYNONYMS = _spelled({"log2": "lb ld", "P": "Pr Prob", "KL": "DKL KLD", "Var": "var", "Cov": "cov"})
+SYNONYMS = by_spelling(
+    {"log2": "lb ld", "P": "Pr Prob", "KL": "DKL KLD", "Var": "var", "Cov": "cov"}
+)
 
 _FUNCTION = "argmax|argmin|log|ln|lg|exp|max|min|sinh?|cosh?|tanh?"
 _KNOWN = re.compile(

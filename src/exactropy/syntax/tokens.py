@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from exactropy.errors import Span
+
+T = TypeVar("T")
 
 Kind = Literal["number", "name", "text", "symbol", "end"]
 
@@ -13,6 +15,11 @@ class Token(NamedTuple):
     kind: Kind
     text: str
     span: Span
+
+
+def by_spelling(table: dict[T, str]) -> dict[str, T]:
+    """Turn each meaning and its spellings, between spaces, into the meaning of each spelling."""
+    return {word: meaning for meaning, words in table.items() for word in words.split()}
 
 
 # TeX's invisible braces, as opposed to the braces of a set.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from exactropy.errors import columns
+from exactropy.syntax.tokens import by_spelling
 
 _TOKEN = re.compile(
     r"\\(?:begin|end)\{\w+\}|\\(?:text|mbox)\{(?:\\.|\{\}|[^{}])*\}|\\[A-Za-z]+|\\.|\S"
@@ -13,11 +14,7 @@ _TOKEN = re.compile(
 _SCRIPT = 0.8
 
 
-def _table(widths: dict[float, str]) -> dict[str, float]:
-    return {token: width for width, tokens in widths.items() for token in tokens.split()}
-
-
-_WIDTHS = _table(
+_WIDTHS = by_spelling(
     {
         0: r"\mathrm \mathbb \mathcal \hat \bar \tilde \vec \operatorname \displaystyle",
         0.2: r"\, \bigl \bigr",

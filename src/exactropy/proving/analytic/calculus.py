@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from exactropy.caching import cached_property
 from exactropy.errors import ExactropyError, InputError
-from exactropy.exact.rationals import to_fraction
+from exactropy.exact.rationals import from_fraction, to_fraction
 from exactropy.proving.analytic.limits import limit
 from exactropy.proving.sums.algebra.factors import is_zero
 from exactropy.proving.sums.algebra.intervals import Interval, is_infinite
@@ -20,7 +20,6 @@ from exactropy.proving.sums.algebra.normal_form import NormalForm
 from exactropy.proving.sums.algebra.polynomial import (
     Atom,
     Polynomial,
-    coefficient_of,
     constant,
     single,
 )
@@ -251,7 +250,7 @@ def _require_inside(point: Node, x: Node, interval: Interval, goal: Goal) -> Non
     require(is_defined(value, goal.region), "the point may not exist")
     for end, side in ((interval.low, 1), (interval.high, -1)):
         if not is_infinite(end):
-            gap = value - constant(coefficient_of(Fraction(end)))
+            gap = value - constant(from_fraction(Fraction(end)))
             require(goal.region.is_positive(gap.scaled(side)), "the point may be out of range")
 
 

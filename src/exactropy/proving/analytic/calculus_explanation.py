@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from exactropy.exact.rationals import rational_tree
+from exactropy.exact.rationals import from_fraction, rational_tree
 from exactropy.proving.analytic.calculus import (
     Absolute,
     Concave,
@@ -22,7 +22,6 @@ from exactropy.proving.analytic.calculus import (
 )
 from exactropy.proving.sums.algebra.factors import factored
 from exactropy.proving.sums.algebra.intervals import Interval, is_infinite
-from exactropy.proving.sums.algebra.polynomial import coefficient_of
 from exactropy.proving.sums.display import Display
 from exactropy.syntax.build import INFINITY, negate
 from exactropy.syntax.derivation import Block, Phrase
@@ -145,7 +144,7 @@ def _range(goal: Goal, x: Node) -> Node:
     low, high = (
         (INFINITY if end > 0 else negate(INFINITY))
         if is_infinite(end)
-        else rational_tree(coefficient_of(Fraction(end)))
+        else rational_tree(from_fraction(Fraction(end)))
         for end in interval[:2]
     )
     return Items((low, high))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from exactropy.errors import ExactropyError
-from exactropy.exact.rationals import rational_tree, to_fraction
+from exactropy.exact.rationals import from_fraction, rational_tree, to_fraction
 from exactropy.proving.analytic.calculus import (
     Absolute,
     Concave,
@@ -28,7 +28,6 @@ from exactropy.proving.sums.algebra.intervals import Interval, is_infinite, poin
 from exactropy.proving.sums.algebra.polynomial import (
     Atom,
     Polynomial,
-    coefficient_of,
     constant,
     single,
     term,
@@ -140,7 +139,7 @@ def _rules(goal: Goal, variables: list[Atom], derivatives: int, cuts: int) -> It
         yield factor
     if cuts > 0 and len(variables) <= 2:
         atom, at = _cut(goal, variables, cuts)
-        yield Split(names[atom], rational_tree(coefficient_of(at)))
+        yield Split(names[atom], rational_tree(from_fraction(at)))
 
 
 def _absolutes(goal: Goal) -> Iterator[Absolute]:
@@ -203,7 +202,7 @@ def _minima(goal: Goal, atom: Atom, x: Node, variables: list[Atom]) -> Iterator[
     others = [single(other) for other in variables if other != atom]
     for guess in (
         *others,
-        *(constant(coefficient_of(p)) for p in _USUAL_POINTS if interval.holds(p)),
+        *(constant(from_fraction(p)) for p in _USUAL_POINTS if interval.holds(p)),
     ):
         with suppress(ExactropyError):
             if guess not in roots and is_zero(slope.at(x, goal.normal.term(guess))):

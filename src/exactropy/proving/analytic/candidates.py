@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from exactropy.errors import ExactropyError
+from exactropy.exact.rationals import from_fraction
 from exactropy.proving.analytic.calculus import Absolute, Evident, Proof
 from exactropy.proving.analytic.lemmas import (
     Assumed,
@@ -34,7 +35,6 @@ from exactropy.proving.sums.algebra.polynomial import (
     ONE,
     Monomial,
     Polynomial,
-    coefficient_of,
     single,
     spelling,
     term,
@@ -97,9 +97,9 @@ class Candidates:
     def _functions_of_means(self) -> Iterator[tuple[Node, Polynomial]]:
         powers = {power for monomial in self.function.terms for power in monomial}
         for atom, exponent in sorted(powers):
-            power = Power(ARGUMENT, self.term(ONE.scaled(coefficient_of(exponent))))
+            power = Power(ARGUMENT, self.term(ONE.scaled(from_fraction(exponent))))
             if atom.kind == "exp":
-                yield build.call("exp", ARGUMENT), atom.argument.scaled(coefficient_of(exponent))
+                yield build.call("exp", ARGUMENT), atom.argument.scaled(from_fraction(exponent))
             elif atom.kind == "abs" or atom.name in self.context.statement.shapes:
                 yield build.call(atom.name or "abs", ARGUMENT), atom.argument
             elif atom.kind in ("sum", "group") and exponent != 1:

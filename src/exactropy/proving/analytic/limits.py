@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from exactropy.exact.rationals import rational_tree
+from exactropy.exact.rationals import from_fraction, rational_tree
 from exactropy.proving.sums.algebra.factors import factored, logarithm, whole_power
 from exactropy.proving.sums.algebra.intervals import End, Interval, is_infinite
 from exactropy.proving.sums.algebra.normal_form import NormalForm
@@ -14,7 +14,6 @@ from exactropy.proving.sums.algebra.polynomial import (
     Exponent,
     Monomial,
     Polynomial,
-    coefficient_of,
     product,
     single,
     term,
@@ -42,7 +41,7 @@ def limit(
         position = Div(ONE, _GAP) if side > 0 else negate(Div(ONE, _GAP))
     else:
         position = add(
-            [rational_tree(coefficient_of(Fraction(end))), negate(_GAP) if side > 0 else _GAP]
+            [rational_tree(from_fraction(Fraction(end))), negate(_GAP) if side > 0 else _GAP]
         )
     near = normal.on(normal.region.narrow(_U, Interval(0, _reach(interval))))
     return _Limit(near, normal).of(near(normal.term(function).substitute({x: position})))
@@ -93,7 +92,7 @@ class _Limit:
         value = self._nonzero(value) if exponent < 0 else value
         if isinstance(exponent, int):
             return whole_power(value, exponent)
-        return self.normal.root(value, coefficient_of(exponent))
+        return self.normal.root(value, from_fraction(exponent))
 
     def _nonzero(self, value: Polynomial) -> Polynomial:
         if not self.normal.region.is_nonzero(value):

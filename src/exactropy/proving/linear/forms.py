@@ -88,10 +88,6 @@ def quotient(numerator: Rational, denominator: Rational) -> Rational:
     return ratio.numerator if ratio.denominator == 1 else ratio
 
 
-def to_flint(number: Rational) -> fmpq:
-    return fmpq(number.numerator, number.denominator)
-
-
 def from_flint(number: fmpq) -> Rational:
     return quotient(int(number.p), int(number.q))
 

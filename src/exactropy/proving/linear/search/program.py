@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat
 
 from exactropy.caching import cached_property
+from exactropy.exact.rationals import from_fraction
 from exactropy.exact.simplex import Farkas, nonnegative_solution
 from exactropy.proving.linear.forms import (
     CONSTANT,
@@ -22,7 +23,6 @@ from exactropy.proving.linear.forms import (
     height,
     quotient,
     scaled,
-    to_flint,
 )
 from exactropy.proving.linear.problem import Case, Constraint
 from exactropy.proving.linear.search.highs import Solution, minimise
@@ -184,7 +184,7 @@ def _matrix(forms: Sequence[Form], most_entries: int) -> list[list[fmpq]] | None
     rows = {key: [fmpq(0)] * len(forms) for key in keys}
     for j, form in enumerate(forms):
         for key, coefficient in form.items():
-            rows[key][j] = to_flint(coefficient)
+            rows[key][j] = from_fraction(coefficient)
     return list(rows.values())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 
 from exactropy.caching import cached_property
-from exactropy.exact.rationals import rational_tree
+from exactropy.exact.rationals import from_fraction, rational_tree
 from exactropy.proving.linear.forms import (
     CONSTANT,
     Form,
@@ -17,7 +17,6 @@ from exactropy.proving.linear.forms import (
     entropy,
     magnitude,
     positions,
-    to_flint,
 )
 from exactropy.proving.linear.problem import Constraint, Copy
 from exactropy.proving.linear.reading.expressions import Side
@@ -99,7 +98,7 @@ class Notation:
 
 
 def number(value: Rational) -> Node:
-    return rational_tree(to_flint(value))
+    return rational_tree(from_fraction(value))
 
 
 def times(weight: Rational, node: Node) -> Node:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from exactropy.errors import Undefined
-from exactropy.exact.rationals import within_limit
+from exactropy.exact.rationals import from_fraction, within_limit
 from exactropy.limits import Limit
 from exactropy.proving.sums.algebra.polynomial import (
     DEGREE,
@@ -19,7 +19,6 @@ from exactropy.proving.sums.algebra.polynomial import (
     Exponent,
     Monomial,
     Polynomial,
-    coefficient_of,
     constant,
     graded,
     product,
@@ -135,7 +134,7 @@ def logarithm(argument: Polynomial) -> Polynomial:
     if not coefficient:
         raise Undefined("the logarithm of zero")
     numbers = [single(Atom("ln", constant(p))).scaled(times) for p, times in primes(coefficient)]
-    return total([*numbers, *(_ln(atom).scaled(coefficient_of(e)) for atom, e in powers)])
+    return total([*numbers, *(_ln(atom).scaled(from_fraction(e)) for atom, e in powers)])
 
 
 def _ln(atom: Atom) -> Polynomial:

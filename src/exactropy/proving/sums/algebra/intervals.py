@@ -10,8 +10,8 @@ from typing import NamedTuple
 from flint import arb
 
 from exactropy.exact.balls import ends, precision
-from exactropy.exact.rationals import to_fraction
-from exactropy.proving.sums.algebra.polynomial import Exponent, coefficient_of
+from exactropy.exact.rationals import from_fraction, to_fraction
+from exactropy.proving.sums.algebra.polynomial import Exponent
 
 # A float is only ever an infinity.
 End = Fraction | int | float
@@ -116,7 +116,7 @@ class Interval(NamedTuple):
         if exponent.denominator == 1 and exponent < 100:
             return base._replace(low=base.low**exponent, high=base.high**exponent)
         known: dict[End, End] = {end: end for end in (-math.inf, 0, 1, math.inf)}
-        return base.increasing(lambda ball: ball ** coefficient_of(exponent), known)
+        return base.increasing(lambda ball: ball ** from_fraction(exponent), known)
 
     def ln(self) -> Interval:
         return self.absolute().increasing(arb.log, {0: -math.inf, 1: 0, math.inf: math.inf})
@@ -134,7 +134,7 @@ class Interval(NamedTuple):
             if end in known:
                 return known[end]
             with precision(_BITS):
-                return to_fraction(ends(function(arb(coefficient_of(Fraction(end)))))[side])
+                return to_fraction(ends(function(arb(from_fraction(Fraction(end)))))[side])
 
         low, high = image(self.low, 0), image(self.high, 1)
         low_open = self.low_open or is_infinite(low) or is_infinite(self.low)

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from exactropy.caching import cached_property
 from exactropy.errors import Undefined
-from exactropy.exact.rationals import from_decimal, rational_tree
+from exactropy.exact.rationals import from_decimal, from_fraction, rational_tree
 from exactropy.proving.sums import terms
 from exactropy.proving.sums.algebra.factors import (
     factored,
@@ -28,7 +28,6 @@ from exactropy.proving.sums.algebra.polynomial import (
     Exponent,
     Monomial,
     Polynomial,
-    coefficient_of,
     constant,
     exponent_of,
     leaf,
@@ -266,12 +265,12 @@ class NormalForm:
         above, below = [rational_tree(coefficient.p)], [rational_tree(coefficient.q)]
         for atom, e in sorted(monomial, key=lambda power: power[0].kind == "sum"):
             if atom.kind != "exp":
-                factor, size = self._atom_term(atom), rational_tree(coefficient_of(max(e, -e)))
+                factor, size = self._atom_term(atom), rational_tree(from_fraction(max(e, -e)))
                 (above if e > 0 else below).append(
                     factor if abs(e) == 1 else tree.Power(factor, size)
                 )
         exponent = total(
-            a.argument.scaled(coefficient_of(e)) for a, e in monomial if a.kind == "exp"
+            a.argument.scaled(from_fraction(e)) for a, e in monomial if a.kind == "exp"
         )
         if exponent:
             above.append(self._exponential(exponent))

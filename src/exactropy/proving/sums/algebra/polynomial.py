@@ -198,10 +198,6 @@ def exponent_of(number: fmpq) -> Exponent:
     return int(number.p) if number.q == 1 else Fraction(int(number.p), int(number.q))
 
 
-def coefficient_of(exponent: Exponent) -> fmpq:
-    return fmpq(exponent.numerator, exponent.denominator)
-
-
 def term(powers: Iterable[tuple[Atom, Exponent]], coefficient: fmpq | int = 1) -> Polynomial:
     """A product of powers in normal form."""
     merged: dict[Atom, Exponent] = {}

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import reduce
 
 from exactropy.caching import cached_property
+from exactropy.exact.rationals import from_fraction
 from exactropy.proving.sums.algebra.factors import factored
 from exactropy.proving.sums.algebra.intervals import (
     NEGATIVE,
@@ -26,7 +27,6 @@ from exactropy.proving.sums.algebra.polynomial import (
     Atom,
     Monomial,
     Polynomial,
-    coefficient_of,
     exponent_of,
     single,
 )
@@ -183,7 +183,7 @@ class Region:
         atom, span = linear[0], self.range(linear[0])
         rest = Polynomial(item for item in polynomial.terms.items() if (atom, 1) not in item[0])
         slope = (polynomial - rest).times([(atom, -1)])
-        ends = [rest + slope.scaled(coefficient_of(Fraction(end))) for end in span[:2]]
+        ends = [rest + slope.scaled(from_fraction(Fraction(end))) for end in span[:2]]
         low, high = map(self._unfactored_sign, ends)
         if not low or not high or (low.direction != high.direction and all(ends)):
             return None
